@@ -25,12 +25,13 @@ def pytest_collection_modifyitems(items):
 
 
 @contextmanager
-def serving(folder, *options, command=(sys.executable, "-m", "woakelm")):
+def serving(folder, *options, command=(sys.executable, "-m", "woakelm"), flags=("--port", "--no-browser")):
+    """`flags` are the command's names for its port, and for opening no browser."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     server = subprocess.Popen(
-        [*command, "--port", str(port), "--no-browser", *options],
+        [*command, flags[0], str(port), flags[1], *options],
         cwd=folder,
         env={**os.environ, "WOAKELM_HOME": str(folder)},
     )
