@@ -42,13 +42,22 @@ class Progress:
 class Monitor:
     """Carries progress out of a run and a request to stop into it. A stopped run keeps its best so far."""
 
-    def __init__(self, on_progress: Callable[[Progress], None] | None = None) -> None:
-        self._on_progress = on_progress
+    def __init__(
+        self,
+        on_progress: Callable[[Progress], None] | None = None,
+        on_words: Callable[[str], None] | None = None,
+    ) -> None:
+        self._on_progress, self._on_words = on_progress, on_words
         self._stop = threading.Event()
 
     def report(self, stage: str, fraction: float = 0.0, trace: Trace | None = None) -> None:
         if self._on_progress:
             self._on_progress(Progress(stage, fraction, trace))
+
+    def tell(self, sentence: str) -> None:
+        """What the user should know before the work is done."""
+        if self._on_words:
+            self._on_words(sentence)
 
     def within(self, stage: str) -> Monitor:
         """A monitor for a side job, which shows as one stage and is stopped with this one."""

@@ -24,6 +24,7 @@ from woakelm.evaluation.surroundings import survey
 from woakelm.models.parallel import single_threaded_blas
 from woakelm.progress import Monitor
 from woakelm.tuning.settings import SearchSettings
+from woakelm.workflows.estimate import estimate
 from woakelm.workflows.forecast import forecast
 from woakelm.workflows.overview import Overview, warm_starts
 from woakelm.workflows.result import Source, TuneResult
@@ -43,6 +44,9 @@ def tune(
     monitor, started = monitor or Monitor(), time.perf_counter()
     monitor.report("Preparing the rows")
     data = offered = dataset_for(table, settings)
+    (cost := estimate(data, settings)).check()
+    if cost.is_long:
+        monitor.tell(str(cost))
     plan, notes = _warmed(settings, data, earlier) if settings.warm_start else (settings.search, ())
     found = search_on(data, plan, monitor)
     data, tuned = found.data, found.tuned
