@@ -9,7 +9,7 @@ from pages.common.tune.runs import is_current
 
 workspace = start_page("Results", "Can I trust this model?")
 result = workspace.result
-if workspace.is_tuning:
+if workspace.job("tune"):
     nothing_yet("A run is under way.", "Tune", "Watch it")
 if result is None:
     nothing_yet("There is no result yet.", "Tune" if workspace.table else "Data", "Tune a model first")

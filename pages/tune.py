@@ -2,8 +2,9 @@ from typing import Any
 
 import streamlit as st
 
+from pages.common.charts import chart
 from pages.common.dataset import current_dataset
-from pages.common.layout import chart, nothing_yet, start_page
+from pages.common.layout import nothing_yet, start_page
 from pages.common.live import load_plotly
 from pages.common.text import errors_shown, literal
 from pages.common.tune import controls, timing
@@ -71,12 +72,12 @@ with button.empty():
         "icon": ":material/play_arrow:",
         "width": "stretch",
     }
-    if not errors and not workspace.is_tuning and st.button(**look):
+    if not errors and not workspace.job("tune") and st.button(**look):
         with problem, errors_shown():
             start_tuning(workspace)
-    if errors or workspace.is_tuning:
+    if errors or workspace.job("tune"):
         st.button(**look, disabled=True, key="blocked")
-if dataset and not workspace.is_tuning:
+if dataset and not workspace.job("tune"):
     with cards:
         is_new = not (workspace.result and is_current(workspace.result, workspace))
         delay_cards(workspace, dataset, expanded=is_new)

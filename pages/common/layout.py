@@ -1,18 +1,21 @@
 """The frame around every page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from html import escape
 from pathlib import Path
 from typing import Any, NoReturn
+from urllib.parse import quote
 
-import plotly.graph_objects as go
 import streamlit as st
 
-from pages.common.text import literal
+from pages.common.charts import fetch_plotly_early
 from pages.common.visitor import remember_browser
 from pages.common.workspace import Workspace, open_workspace
 
 ASSETS = Path(__file__).parent / "assets"
+LOGO = f"data:image/svg+xml,{quote((ASSETS / 'whale.svg').read_text('utf-8'))}"
+STYLE = f"<style>{(ASSETS / 'style.css').read_text('utf-8')}</style>"
 ICONS = {
     "Data": "table_chart",
     "Tune": "tune",
@@ -27,21 +30,18 @@ CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["lasso2d", "aut
 
 def start_page(name: str, question: str) -> Workspace:
     """Draw the navigation and the heading, and give the tab's workspace."""
-    logo = str(ASSETS / "whale.svg")
-    st.set_page_config(f"{name} · WOA-KELM", page_icon=logo, layout="wide", initial_sidebar_state=210)
-    st.html(ASSETS / "style.css")
+    st.set_page_config(f"{name} · WOA-KELM", page_icon=LOGO, layout="wide", initial_sidebar_state=210)
+    st.html(STYLE)
     # A link straight to a later page carries on with the latest work; the Data page starts afresh.
     workspace = open_workspace(or_latest=name != "Data")
     with st.sidebar:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.image(logo, width=34)
-            st.subheader("WOA-KELM", anchor=False, width="content")
+        st.html(f'<div class="brand"><img src="{LOGO}" alt="">WOA-KELM</div>')
         for page in ICONS:
             link(page, page)
         if workspace.table:
-            st.divider()
-            st.container(key="file-name").caption(literal(workspace.table.name))
+            st.html(f'<div class="file-name">{escape(workspace.table.name)}</div>')
         remember_browser()
+        fetch_plotly_early()
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(name, anchor=False, width="content")
         st.caption(question)
@@ -49,11 +49,16 @@ def start_page(name: str, question: str) -> Workspace:
 
 
 def link(page: str, label: str) -> None:
-    st.page_link(_path(page), label=label, icon=f":material/{ICONS[page]}:")
+    st.page_link(_path(page), label=label, icon=f":material/{ICONS[page]}:", query_params=_address())
 
 
 def go_to(page: str) -> None:
-    st.switch_page(_path(page))
+    st.switch_page(_path(page), query_params=_address())
+
+
+def _address() -> dict[str, str]:
+    """Put back afterwards, the workspace's id would cost a second press of the browser's Back button."""
+    return {"w": st.session_state.workspace}
 
 
 def _path(page: str) -> str:
@@ -68,6 +73,21 @@ def nothing_yet(words: str, page: str, label: str) -> NoReturn:
     st.stop()
 
 
+@st.fragment
+def tabbed(tabs: Mapping[str, Callable[..., object]], key: str, *arguments: object) -> None:
+    """Only the open tab is worked out, as `tabs[name](*arguments)`. A click in it reruns nothing else."""
+    open_workspace()  # which counts as use
+    with open_tab(list(tabs), key) as name:
+        tabs[name](*arguments)
+
+
+def folded(title: str, draw: Callable[[], object], expanded: bool = False, icon: str | None = None) -> None:
+    """An expander whose contents are worked out only while it is open."""
+    with st.expander(title, expanded, key=f"{title}-{expanded}", icon=icon, on_change="rerun") as box:
+        if box.open:
+            draw()
+
+
 @contextmanager
 def open_tab(names: list[str], key: str) -> Iterator[str]:
     """Tabs of which only the open one is worked out. Gives its name, and draws into it."""
@@ -77,5 +97,5 @@ def open_tab(names: list[str], key: str) -> Iterator[str]:
         yield name
 
 
-def chart(figure: go.Figure, static: bool = False, **options: Any) -> Any:
+def chart(figure: Any, static: bool = False, **options: Any) -> Any:
     return st.plotly_chart(figure, config={**CHART_CONFIG, "staticPlot": static}, **options)

@@ -1,66 +1,96 @@
-"""Watching a job: its progress, a Stop button, and a chart that updates in place."""
+"""Starting a job and following it, the same way on every page.
+
+A tab has one job of a `kind` at a time.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
-from plotly.offline import get_plotlyjs
 
-from pages.common.layout import ASSETS
-from pages.common.text import literal
-from pages.common.workspace import Workspace, workspaces
+from pages.common.text import literal, show_error
+from pages.common.workspace import Task, Workspace, workspaces
+from woakelm.errors import LimitError
 from woakelm.workflows.jobs import Job, Outcome
 
 POLL_SECONDS = 0.5
-REPORT_READY = ';export default function ({ setStateValue }) { setStateValue("ready", true); }'
 
 
-def submit(workspace: Workspace, job: Job[Outcome]) -> Job[Outcome]:
-    """Queue a job, which belongs to the visitor and the tab that sent it."""
+def start(workspace: Workspace, kind: str, job: Job[Outcome], take: Callable[[Outcome], object]) -> None:
+    """Queue a job. `take` gets its result on the first page that is drawn after its end."""
+    if workspace.job(kind):  # a second press, sent before the button was disabled
+        return
     job.owner = workspace.owner
-    workspace.jobs.append(workspaces().queue.submit(job))
-    return job
+    workspace.tasks[kind] = Task(job, take, workspace.subject)
+    try:
+        workspaces().queue.submit(job)
+    except LimitError as error:
+        job.error = str(error)
+        job.close()
 
 
-def load_plotly() -> None:
-    """Send plotly.js (5 MB) apart from the chart, and only until the browser has it."""
-    if st.session_state.get("plotly_loader", {}).get("ready"):
-        st.session_state.has_plotly = True
-    if not st.session_state.get("has_plotly"):
-        loader = st.components.v2.component("plotly_loader", js=get_plotlyjs() + "\n" + REPORT_READY)
-        with st.sidebar:
-            loader(key="plotly_loader", on_ready_change=lambda: None)
+def start_button(
+    workspace: Workspace, kind: str, label: str, press: Callable[[], object], ready: bool, **look: Any
+) -> None:
+    """`press` runs before the page is drawn again, and calls `start`."""
+    is_blocked = not ready or workspace.job(kind) is not None
+    st.button(
+        label, type="primary", icon=":material/play_arrow:", on_click=press, disabled=is_blocked, **look
+    )
 
 
-def live_chart(figure: go.Figure, key: str) -> None:
-    script = (ASSETS / "live_chart.js").read_text("utf-8")
-    st.components.v2.component("live_chart", js=script, isolate_styles=False)(data=figure.to_json(), key=key)
+def follow(workspace: Workspace, kind: str, draw: Callable[[Job[Any]], object]) -> bool:
+    """Show the job under way with `draw` below its progress, or why it failed. True while it is under way."""
+    if job := workspace.job(kind):
+        _watch(job, draw)
+    elif failed := workspace.failed(kind):
+        if failed.monitor.stopped:
+            st.info(literal(str(failed.error)))
+        else:
+            show_error(failed.error)
+    return job is not None
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def watch(job: Job[Any], draw: Callable[[], None]) -> None:
+def _watch(job: Job[Any], draw: Callable[[Job[Any]], object]) -> None:
     """Redraw until the job ends, and then rerun the whole page."""
+    queue = workspaces().queue
+    place = queue.place(job)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(job.progress.fraction, 1.0), _status(job))
+        st.progress(min(job.progress.fraction, 1.0), _status(job, place))
         st.button(
-            "Stop",
-            icon=":material/stop:",
-            help="Keep the best so far.",
-            disabled=job.monitor.stopped,
-            on_click=workspaces().queue.stop,
-            args=(job,),
+            "Stop", icon=":material/stop:", disabled=job.monitor.stopped, on_click=queue.stop, args=(job,)
         )
-    draw()
+    draw(job)
     # Waiting here, rather than for the next poll, shows the end at once.
     if job.finished.wait(0.7 * POLL_SECONDS):
         st.rerun()
 
 
-def _status(job: Job[Any]) -> str:
-    if place := workspaces().queue.place(job):
+def _status(job: Job[Any], place: int) -> str:
+    if place:
         return f"Waiting for other runs to end. Your place in the queue: {place}"
     stage = literal(job.progress.stage)
     if job.monitor.stopped:
         return f"Stopping with the best so far. {stage}…"
     return f"At full speed, as others are waiting. {stage}…" if job.hurried else f"{stage}…"
+
+
+# Until the Compare and Classify pages have moved to the functions above.
+def submit(workspace: Workspace, job: Job[Outcome]) -> Job[Outcome]:
+    start(workspace, str(id(job)), job, lambda _: None)
+    return job
+
+
+def watch(job: Job[Any], draw: Callable[[], None]) -> None:
+    _watch(job, lambda _: draw())
+
+
+def load_plotly() -> None:
+    pass
+
+
+def live_chart(figure: Any, key: str) -> None:
+    from pages.common.charts import chart
+
+    chart(figure, key=key)

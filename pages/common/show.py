@@ -1,6 +1,13 @@
-"""Verdicts, tables and downloads, drawn the same way on every page."""
+"""Verdicts, tables and downloads, drawn the same way on every page.
 
-from collections.abc import Callable, Mapping
+Tables are plain HTML: `st.table` parses each cell as Markdown, which takes the browser longer than a chart.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from html import escape
+from numbers import Real
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -8,6 +15,8 @@ import streamlit as st
 from pages.common.text import literal
 from woakelm.evaluation.diagnosis import Diagnosis
 from woakelm.workflows.tables import number
+
+Offers = Mapping[str, tuple[str, str]]  # a button's label: the file's name, and a sentence of help
 
 
 def verdict(diagnosis: Diagnosis, brief: bool = False) -> None:
@@ -22,19 +31,47 @@ def verdict(diagnosis: Diagnosis, brief: bool = False) -> None:
         st.info("  \n".join(map(literal, diagnosis.caveats)), icon=":material/info:")
 
 
+def earlier(run: str, file: str, has_table: bool) -> None:
+    """Say that a result is not that of the data and settings in use. `run` is a noun, such as "vote"."""
+    change = "The data or settings have changed since." if has_table else "Its file is not loaded."
+    st.info(literal(f"This is an earlier {run}, on {file}. {change}"), icon=":material/history:")
+
+
 def table(frame: pd.DataFrame) -> None:
     """A small table, with its numbers rounded for reading and its text wrapped."""
-    cells = frame.map(lambda cell: literal(number(cell))).rename(columns=lambda name: literal(str(name)))
-    st.table(cells, hide_index=True, border="horizontal")
+    rows = frame.to_numpy(object).tolist()
+    numeric = [any(isinstance(cell, Real) for cell in column) for column in zip(*rows, strict=True)]
+    heading = _row("th", frame.columns, numeric or [False] * frame.shape[1])
+    _table(f"<thead>{heading}</thead>", (_row("td", row, numeric) for row in rows))
 
 
 def facts(items: Mapping[str, str]) -> None:
-    rows = pd.DataFrame(
-        {"name": [f"**{literal(name)}**" for name in items], "value": map(literal, items.values())}
-    )
-    st.table(rows, hide_index=True, hide_header=True, border="horizontal")
+    _table("", (f'<tr><th scope="row">{escape(name)}<td>{escape(value)}' for name, value in items.items()))
+
+
+def _row(tag: str, cells: Iterable[object], numeric: list[bool]) -> str:
+    starts = (f'<{tag} class="number">' if is_number else f"<{tag}>" for is_number in numeric)
+    return "<tr>" + "".join(start + escape(number(cell)) for start, cell in zip(starts, cells, strict=True))
+
+
+def _table(heading: str, rows: Iterable[str]) -> None:
+    st.html(f'<div class="table"><table>{heading}<tbody>{"".join(rows)}</tbody></table></div>')
 
 
 def download(label: str, name: str, build: Callable[[], bytes], note: str | None = None) -> None:
     """`build` runs only when the button is pressed."""
     st.download_button(label, build, name, help=note, on_click="ignore", icon=":material/download:")
+
+
+def downloads(
+    files: Mapping[str, Callable[[Any], bytes]], result: object, first: Offers, more: Offers
+) -> None:
+    """A button for each of the `first`, and a menu of `more`. `files[name](result)` builds a file."""
+
+    def offer(offers: Offers) -> None:
+        for label, (name, note) in offers.items():
+            download(label, name, partial(files[name], result), note)
+
+    offer(first)
+    with st.popover("More"):
+        offer(more)

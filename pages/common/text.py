@@ -16,12 +16,16 @@ def literal(words: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 
+def show_error(error: object) -> None:
+    st.error(literal(str(error)), icon=":material/error:")
+
+
 @contextmanager
 def errors_shown(stop: bool = True) -> Iterator[None]:
     """Show an expected failure as a message. With `stop`, the page ends there."""
     try:
         yield
     except WoaKelmError as error:
-        st.error(literal(str(error)), icon=":material/error:")
+        show_error(error)
         if stop:
             st.stop()

@@ -27,6 +27,13 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 
+@dataclass(frozen=True)
+class Task:
+    job: Job[Any]
+    take: Callable[[Any], object]  # its result
+    subject: object  # the workspace's, when the job was sent
+
+
 @dataclass(eq=False)
 class Workspace:
     owner: str
@@ -34,11 +41,10 @@ class Workspace:
     last_seen: float = 0.0
     last_open: float = 0.0
     sessions: set[str] = field(default_factory=set)  # Streamlit's, of the tabs that show it
-    jobs: list[Job[Any]] = field(default_factory=list)  # of every kind, until a page has seen them end
+    tasks: dict[str, Task] = field(default_factory=dict)  # by kind, until their results have been taken
     files: tuple[NamedBytes, ...] = ()
     table: Table | None = None
     settings: TuneSettings = field(default_factory=TuneSettings)
-    tuning: Job[TuneResult] | None = None
     result: TuneResult | None = None
     memory: dict[str, Any] = field(default_factory=dict)  # whatever else a page wants back on its next visit
     _outcomes: dict[str, tuple[object, Any]] = field(default_factory=dict)
@@ -83,19 +89,35 @@ class Workspace:
             self._outcomes.pop(name, None)
 
     @property
-    def is_tuning(self) -> bool:
-        return self.tuning is not None and self.tuning.running
+    def subject(self) -> object:
+        """What a job would work on."""
+        return self.table and self.table.fingerprint, self.settings
+
+    @property
+    def jobs(self) -> list[Job[Any]]:
+        return [task.job for task in list(self.tasks.values()) if not task.job.error]
+
+    def job(self, kind: str) -> Job[Any] | None:
+        """The one that waits or runs, or has ended since the page began to be drawn."""
+        task = self.tasks.get(kind)
+        return task.job if task and not task.job.error else None
+
+    def failed(self, kind: str) -> Job[Any] | None:
+        """The last one, if it failed on the data and settings that are still in use."""
+        task = self.tasks.get(kind)
+        return task.job if task and task.job.error and task.subject == self.subject else None
 
     def collect(self) -> None:
-        """Take over the result of a run that has ended."""
-        self.jobs = [job for job in self.jobs if job.running]
-        if self.tuning and not self.tuning.running and self.tuning.result:
-            self.result, self.tuning = self.tuning.result, None
+        """Hand over the results of the jobs that have ended, in the order in which they were sent."""
+        for kind, task in sorted(self.tasks.items(), key=lambda item: item[1].job.created):
+            has_ended = not task.job.running and not task.job.error
+            if has_ended and self.tasks.pop(kind, None) and task.job.result is not None:
+                task.take(task.job.result)
 
     def clear(self) -> None:
         """Let go of the data, as the callbacks of an open tab still hold the workspace itself."""
-        self.files, self.table, self.tuning, self.result = (), None, None, None
-        self.jobs, self.memory, self._outcomes = [], {}, {}
+        self.files, self.table, self.result = (), None, None
+        self.tasks, self.memory, self._outcomes = {}, {}, {}
 
 
 class Workspaces:
@@ -163,7 +185,7 @@ def open_workspace(or_latest: bool = False) -> Workspace:
     if before and workspace.id != before:
         st.toast("This tab lay idle, so its file was put away. Finished runs are in History.")
     st.session_state.workspace = workspace.id
-    if st.query_params.get("w") != workspace.id:  # a change of page drops it
+    if st.query_params.get("w") != workspace.id:
         st.query_params["w"] = workspace.id
     housekeeping.release_spent_uploads()
     workspace.collect()

@@ -52,7 +52,7 @@ def start_tuning(page, file, *choices):
 
 def curve_has(page, points):
     page.wait_for_function(
-        "n => document.querySelector('.live-chart')?._fullData?.[0].y.length >= n", arg=points
+        "n => document.querySelector('.st-key-search .chart')?._fullData?.[0].y.length >= n", arg=points
     )
 
 

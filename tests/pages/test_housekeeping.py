@@ -9,7 +9,7 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from pages.common import housekeeping
 from pages.common.housekeeping import Use, abandoned
-from pages.common.workspace import Workspaces
+from pages.common.workspace import Task, Workspaces
 from tests.plants import plant, tuned
 from tests.processes import until
 from woakelm.workflows.footprint import footprint
@@ -60,9 +60,8 @@ def test_an_abandoned_tab_loses_its_upload_and_its_runs():
     workspace = registry.open("visitor", None, or_latest=False)
     workspace.memory["upload"] = np.zeros(9)
     upload = weakref.ref(workspace.memory["upload"])
-    running, waiting = workspace.jobs = [
-        registry.queue.submit(Job(lambda monitor: monitor.pause(60))) for _ in "ab"
-    ]
+    running, waiting = (registry.queue.submit(Job(lambda monitor: monitor.pause(60))) for _ in "ab")
+    workspace.tasks = {"a": Task(running, print, None), "b": Task(waiting, print, None)}
     registry.sweep()
     assert (running.running, registry.queue.place(waiting)) == (True, 1)
     registry.sweep(time.monotonic() + HOUR)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common import show
-from pages.common.layout import chart
+from pages.common.charts import chart
 from woakelm.export.csv_file import csv_bytes
 from woakelm.plots import timing
 from woakelm.workflows import tables

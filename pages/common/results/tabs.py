@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.common import show
-from pages.common.layout import chart
+from pages.common.charts import chart
 from pages.common.results.in_time import ageing_tab, delays_tab, forecast_tab
 from pages.common.text import literal
 from pages.common.tune.runs import try_lags, tune_again

@@ -64,8 +64,8 @@ def pace(workspace: Workspace) -> None:
     note = "Slow the search down to show it to a room. The result is the same."
     options = {name: name for name in PACES}
     workspace.memory["pace"] = chosen = choose("Pace", options, pace_of(workspace), "pace", note)
-    if workspace.tuning:
-        workspace.tuning.pace = PACES[chosen]
+    if job := workspace.job("tune"):
+        job.pace = PACES[chosen]
 
 
 def split_sizes(workspace: Workspace) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.common.layout import chart
+from pages.common.charts import chart
 from pages.common.text import literal
 from pages.common.tune.timing import change_timing
 from pages.common.widgets import pick_one

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.common.layout import go_to
-from pages.common.live import submit
+from pages.common.live import start
 from pages.common.text import errors_shown
 from pages.common.workspace import Workspace
 from woakelm.export.history import History
@@ -23,17 +23,17 @@ def pace_of(workspace: Workspace) -> str:
 
 
 def start_tuning(workspace: Workspace) -> None:
-    if workspace.table is None or workspace.is_tuning:
+    if workspace.table is None:
         return
     work = partial(tune_and_record, workspace.table, workspace.settings, History(workspace.owner))
-    workspace.tuning = submit(workspace, Job(work, PACES[pace_of(workspace)]))
+    start(workspace, "tune", Job(work, PACES[pace_of(workspace)]), partial(setattr, workspace, "result"))
 
 
 def tune_again(
     result: TuneResult, workspace: Workspace, label: str, note: str, primary: bool = False, **changes: Any
 ) -> None:
     """A button that repeats a run with some of its settings changed."""
-    is_ready = is_of_loaded_file(result, workspace) and not workspace.is_tuning
+    is_ready = is_of_loaded_file(result, workspace) and not workspace.job("tune")
     note = note if is_ready else "Load the run's file first."
     if st.button(label, help=note, disabled=not is_ready, type="primary" if primary else "secondary"):
         with errors_shown():

@@ -14,7 +14,7 @@ from woakelm.workflows.tables import number
 
 
 def stage(workspace: Workspace) -> None:
-    job, result = workspace.tuning, workspace.result
+    job, result = workspace.job("tune"), workspace.result
     if job and job.error:
         st.error(literal(job.error), icon=":material/error:")
     elif job and (job.running or job.result):
