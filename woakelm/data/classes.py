@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from woakelm.arrays import Floats, Ints, Mask
 from woakelm.data.categories import without_absent
 from woakelm.data.cleaning import CleaningSettings
 from woakelm.data.cleaning.exclusions import excluded_rows
@@ -14,7 +15,7 @@ from woakelm.data.dataset import Dataset, Part
 from woakelm.data.inputs import assign_roles
 from woakelm.data.ledger import Ledger
 from woakelm.data.prepare import prepare_roles
-from woakelm.data.splits import SplitSettings, row_codes
+from woakelm.data.splits import SplitSettings, repeats_by_nature, row_codes
 from woakelm.data.table import Table
 from woakelm.errors import DataError
 
@@ -55,20 +56,23 @@ def _named_like(table: Table, model: Table) -> Table:
     )
 
 
+def _copied_from(dataset: Dataset, X: Floats, codes: Ints) -> Mask:
+    if repeats_by_nature(row_codes(dataset.X.T), dataset.y.astype(np.int64)):
+        return np.zeros(len(X), dtype=bool)
+    copies = row_codes([*np.vstack([dataset.X, X]).T, np.concatenate([dataset.y, codes])])
+    return np.isin(copies[len(dataset.y) :], copies[: len(dataset.y)])
+
+
 def _with_test_rows(dataset: Dataset, table: Table, cleaning: CleaningSettings) -> Dataset:
     preparation = replace(dataset.preparation, classes=dataset.labels)
     codes, labels = preparation.target_labels(
         table, match_column(table.frame.columns, preparation.target, "target")
     )
     X = preparation.transform(table).X
-    copies = row_codes([*np.vstack([dataset.X, X]).T, np.concatenate([dataset.y, codes])])
     ledger = Ledger(table)
     ledger.leave_out(codes < 0, "the target is blank in the test file", preparation.target)
     ledger.leave_out(excluded_rows(table, cleaning.suited_to(table)), "excluded from the test file")
-    ledger.leave_out(
-        np.isin(copies[len(dataset.y) :], copies[: len(dataset.y)]),
-        "in the test file, repeats a training row",
-    )
+    ledger.leave_out(_copied_from(dataset, X, codes), "in the test file, repeats a training row")
     rows = ledger.rows()
     if len(rows) == 0:
         raise DataError(f"No row is left to test on.{ledger.losses} Use a file of other, labelled rows.")

@@ -26,7 +26,15 @@ from woakelm.data.ledger import Ledger
 from woakelm.data.log import censored_share, fill_entries, lab_entries, value_entries
 from woakelm.data.prepared import Prepared
 from woakelm.data.series import early_share, target_is_held
-from woakelm.data.splits import LEFT_OUT, SplitKind, SplitSettings, Splitter, row_codes, suggest_split
+from woakelm.data.splits import (
+    LEFT_OUT,
+    SplitKind,
+    SplitSettings,
+    Splitter,
+    repeats_by_nature,
+    row_codes,
+    suggest_split,
+)
 from woakelm.data.table import Table
 from woakelm.data.timing.aligning import leave_out_unknown, rows_to_wait, with_lags
 from woakelm.data.timing.clock import sampling_step
@@ -175,11 +183,15 @@ def _splitter(
     doubtful = {entry.column for entry in choose_inputs(table, roles, sample, cleaning).log if entry.undo}
     names = {source for item in roles.offered if item.name not in doubtful for source in item.sources}
     numeric = set(table.number_columns)
-    columns = (
+    target, *inputs = (
         numbers(table, name) if name in numeric else labels(table, name)[0]
         for name in (roles.target, *sorted(names))
     )
-    return replace(splitter, copies=row_codes(columns)[order])
+    if splitter.classes is not None and inputs:
+        early = parts == Part.TRAIN
+        if repeats_by_nature(row_codes(inputs)[order[early]], splitter.classes[early]):
+            return splitter
+    return replace(splitter, copies=row_codes([target, *inputs])[order])
 
 
 def _split_and_clean(

@@ -21,6 +21,8 @@ __all__ = ["LEFT_OUT", "SplitKind", "SplitSettings", "Splitter", "assign_parts",
 
 LEFT_OUT = -1  # in time order: a later copy of an earlier part's row, or a straggler of its group
 MOST_HELD_OUT = 0.9
+NATURAL_REPEATS = 3  # rows for each different set of inputs
+NATURAL_MIXING = 0.01  # share of rows whose inputs also occur with another class
 FEWEST_OF_A_CLASS = 2
 
 
@@ -81,6 +83,16 @@ def row_codes(columns: Iterable[NDArray[Any]]) -> Ints:
         hashes = pd.util.hash_array(pd.util.hash_array(column) + hashes * np.uint64(3))
     codes: Ints = pd.factorize(hashes)[0].astype(np.int64)
     return codes
+
+
+def repeats_by_nature(inputs: Ints, classes: Ints) -> bool:
+    """Whether equal rows are separate readings of a few settings, which now and then end in another class.
+
+    Kept together as copies, the exceptions would be tested apart from the rule, and the score be far too low.
+    """
+    _, first, setting = np.unique(inputs, return_index=True, return_inverse=True)
+    is_mixed = np.bincount(setting, classes != classes[first][setting]) > 0
+    return len(inputs) >= NATURAL_REPEATS * len(first) and is_mixed[setting].mean() >= NATURAL_MIXING
 
 
 @dataclass(frozen=True, eq=False)
