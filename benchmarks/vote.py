@@ -18,7 +18,7 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 from benchmarks.common import DATA, print_table, timed
 from benchmarks.mealpy_process import run_mealpy
 from woakelm import WOAVotingClassifier
-from woakelm.voting.ensemble import elect
+from woakelm.voting.election import elect
 from woakelm.voting.fitness import AIMS, STEADYING
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.search import search_weights

@@ -9,7 +9,7 @@ from tests.faults import QUICK, arrays, faults
 from woakelm import WOAVotingClassifier
 from woakelm.errors import DataError, SettingsError
 from woakelm.progress import Monitor
-from woakelm.voting.ensemble import elect
+from woakelm.voting.election import elect
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.settings import VotingSettings
 

@@ -3,7 +3,12 @@ import pandas as pd
 import pytest
 
 from tests.faults import faults, voted
-from woakelm.errors import DataError
+from woakelm import capacity
+from woakelm.data.reading import table_from_frame
+from woakelm.errors import DataError, LimitError, WoaKelmError
+from woakelm.progress import Monitor
+from woakelm.workflows import blockwise
+from woakelm.workflows.vote import estimate
 
 
 def test_scores_are_those_of_the_model_on_the_test_rows():
@@ -71,3 +76,48 @@ def test_new_rows_get_a_class_and_a_status():
     assert answers[["probability_5", "probability_10", "probability_200"]].sum(axis=1)[
         :3
     ].tolist() == pytest.approx([1] * 3)
+
+
+def switches(rows, seed):
+    """Five switches, of which two decide the class. One label in ten is wrong."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.integers(0, 2, (rows, 5)).astype(float), columns=list("abcde"))
+    is_hot = (frame.a + frame.b == 2) ^ (rng.random(rows) < 0.1)
+    return frame.assign(state=np.where(is_hot, "hot", "fine"))
+
+
+def test_a_test_file_of_a_few_settings_is_scored_whole():
+    summary = voted(switches(300, 0), switches(300, 1)).summary()
+    assert summary["rows"]["test"] == 300
+    assert summary["vote"]["accuracy"] == pytest.approx(0.9, abs=0.04)
+
+
+@pytest.mark.parametrize("split", [None, "time"])
+def test_a_few_settings_are_learnt_and_tested(split):
+    assert voted(switches(390, 0), split=split).summary()["vote"]["accuracy"] == pytest.approx(0.9, abs=0.08)
+
+
+def test_a_vote_that_cannot_fit_or_end_is_refused_at_once(monkeypatch):
+    monkeypatch.setattr(estimate, "MOST_SECONDS", 1)
+    with pytest.raises(LimitError, match="the limit is two hours"):
+        voted(faults())
+    monkeypatch.setattr(capacity, "free_memory", lambda: 10**7)
+    with pytest.raises(LimitError, match=r"A vote on 240 rows and 3 columns needs about .* 10 MB is free"):
+        voted(faults())
+
+
+def test_many_rows_are_classified_in_blocks_and_can_be_stopped(monkeypatch):
+    model, table, shares = voted(faults()).predictor, table_from_frame(faults(100, seed=1)), []
+    whole = model.assess(table)
+    monkeypatch.setattr(blockwise, "BLOCK_ROWS", 40)
+    monitor = Monitor(lambda progress: shares.append(progress.fraction))
+    pd.testing.assert_frame_equal(model.assess(table, monitor), whole)
+    assert shares == [0, 0.4, 0.8]
+    monitor.stop()
+    with pytest.raises(WoaKelmError, match="stopped"):
+        model.assess(table, monitor)
+
+
+def test_the_copies_in_a_file_saved_thrice_stay_on_one_side():
+    rows = voted(pd.concat([faults(100)] * 3, ignore_index=True)).predictions()
+    assert (rows.groupby(rows.row % 100).part.nunique() == 1).all()

@@ -45,9 +45,10 @@ def compare(
     reading: dict[str, Any],
 ) -> None:
     """Race WOA against other optimisers on a file. Ctrl-C ends the race and keeps the finished runs."""
+    from woakelm.capacity import about
     from woakelm.cli import printing
     from woakelm.cli.inputs import open_job
-    from woakelm.comparison.settings import RaceSettings, about
+    from woakelm.comparison.settings import RaceSettings
     from woakelm.export.compare_files import FILES
     from woakelm.export.files import check_folder, write_files
     from woakelm.workflows import compare as workflow

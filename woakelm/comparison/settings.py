@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from woakelm.capacity import about
 from woakelm.errors import LimitError, SettingsError
 from woakelm.optimizers.registry import OPTIMIZER_NAMES, check_optimizer
 from woakelm.tuning.classic import MOST_SEARCH_ROWS
@@ -62,9 +63,3 @@ class RaceSettings:
         trials = self.runs * self.budget * ("bayesian" in self.optimizers)
         thinking = trials * (TRIAL_SECONDS + EARLIER_TRIAL_SECONDS * self.budget / 2)
         return 1 + surface + thinking + self.evaluations * EVALUATION_SECONDS
-
-
-def about(seconds: float) -> str:
-    if seconds < 95:
-        return f"about {5 * max(1, round(seconds / 5))} seconds"
-    return f"about {seconds / 60:.0f} minutes" if seconds < 7200 else f"about {seconds / 3600:.0f} hours"

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+import scipy
 
 from woakelm.arrays import Floats, Ints
 
@@ -35,7 +34,7 @@ class Calibration:
         def loss(point: Floats) -> tuple[float, Floats]:
             log_slopes, offsets = np.split(point, 2)
             slopes, spread = np.exp(log_slopes), log_slopes - log_slopes.mean()
-            logs = log_softmax(slopes[:, None] * by_class + offsets[:, None], axis=0)
+            logs = scipy.special.log_softmax(slopes[:, None] * by_class + offsets[:, None], axis=0)
             excess = np.exp(logs) - truth
             prior = STEEPNESS_PENALTY * slopes.mean() + SPREAD_PENALTY * spread @ spread
             prior += OFFSET_PENALTY * offsets @ offsets
@@ -46,11 +45,11 @@ class Calibration:
 
         bounds = [(-MOST_LOG_SLOPE, MOST_LOG_SLOPE)] * classes + [(None, None)] * classes
         options = {"maxiter": 50, "ftol": 1e-6}
-        best = minimize(
+        best = scipy.optimize.minimize(
             loss, np.zeros(2 * classes), jac=True, method="L-BFGS-B", bounds=bounds, options=options
         )
         return cls(np.exp(best.x[:classes]), best.x[classes:])
 
     def apply(self, scores: Floats) -> Floats:
-        probabilities: Floats = softmax(self.slopes * scores + self.offsets, axis=1)
+        probabilities: Floats = scipy.special.softmax(self.slopes * scores + self.offsets, axis=1)
         return probabilities

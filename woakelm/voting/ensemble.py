@@ -1,22 +1,40 @@
-"""From training rows to a weighted vote."""
+"""A finished vote: its members and their weights."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from woakelm.arrays import Floats, Ints
-from woakelm.errors import DataError
+from woakelm.arrays import Floats
 from woakelm.models.parallel import in_parallel
-from woakelm.progress import Monitor, Trace
-from woakelm.voting.folds import make_folds
-from woakelm.voting.members import MEMBERS
-from woakelm.voting.scores import Confusion
-from woakelm.voting.search import Weighting, search_weights
-from woakelm.voting.settings import VotingSettings
-from woakelm.voting.training import Failed, Voter, train_members
+from woakelm.voting.calibration import Calibration
+from woakelm.voting.fitness import normalised
+from woakelm.voting.scorer import Scorer, on_one_thread
+
+
+@dataclass(frozen=True, eq=False)
+class Voter:
+    """A finished member."""
+
+    scorer: Scorer
+    calibration: Calibration
+
+    def probabilities(self, X: Floats) -> Floats:
+        with on_one_thread():
+            return self.calibration.apply(self.scorer.scores(X))
+
+
+@dataclass(frozen=True, eq=False)
+class Weighting:
+    weights: dict[str, float]  # by member; they sum to 1
+    lifts: Floats  # a factor for each class
+
+    def vote(self, opinions: Mapping[str, Floats]) -> Floats:
+        """From each member's (rows, classes) probabilities. One without weight may be absent."""
+        said = [weight * opinions[name] for name, weight in self.weights.items() if weight]
+        return normalised(np.sum(said, axis=0) * self.lifts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,50 +53,3 @@ class Ensemble:
     def without_idle_members(self) -> Ensemble:
         heard = {name: voter for name, voter in self.voters.items() if self.weighting.weights[name]}
         return Ensemble(heard, self.weighting)
-
-
-@dataclass(frozen=True, eq=False)
-class Election:
-    ensemble: Ensemble
-    scored: Ints  # the rows that were predicted out of fold
-    held_out: dict[str, Floats]  # each member's probabilities for them
-    failures: dict[str, str]  # member -> cause
-    trace: Trace
-
-
-OnMember = Callable[[str, Confusion | None], None]  # a member's out-of-fold result, or None if it failed
-
-
-def elect(
-    X: Floats,
-    y: Ints,
-    settings: VotingSettings,
-    *,
-    ordered: bool = False,
-    groups: Ints | None = None,
-    monitor: Monitor | None = None,
-    on_member: OnMember | None = None,
-    jobs: int | None = None,
-) -> Election:
-    """y holds every code from 0 up. A stopped run gives the vote of the members that had finished."""
-    monitor, counts = monitor or Monitor(), np.bincount(y)
-    if len(counts) < 2:
-        raise DataError("The training rows hold one class only, so there is nothing to tell apart.")
-    folds = make_folds(X, y, ordered, groups, settings.seed)
-    truth = y[folds.scored]
-    voters, held_out, failures = {}, {}, {}
-    for member in train_members(settings.lineup, X, y, folds, settings.seed, monitor, jobs):
-        if isinstance(member, Failed):
-            failures[member.name], confusion = member.cause, None
-        else:
-            voters[member.name], held_out[member.name] = member.voter, member.held_out
-            confusion = Confusion.of(truth, member.held_out.argmax(axis=1), len(counts))
-        if on_member:
-            on_member(member.name, confusion)
-    if not voters:
-        causes = "; ".join(f"{MEMBERS[name].label}: {cause}" for name, cause in failures.items())
-        raise DataError(f"No member could be trained ({causes}). Switch others on, or check the inputs.")
-    # The search is brief, so it runs whole even after a stop that cut the members short.
-    watcher = Monitor() if monitor.stopped else monitor
-    weighting, trace = search_weights(held_out, truth, counts / len(y), settings, watcher)
-    return Election(Ensemble(voters, weighting), folds.scored, held_out, failures, trace)

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from woakelm.arrays import Floats
 from woakelm.data.splits import SplitSettings, row_codes
 from woakelm.tuning.estimator import seed_from
-from woakelm.voting.ensemble import elect
+from woakelm.voting.election import elect
 from woakelm.voting.fitness import Aim
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.settings import VotingSettings

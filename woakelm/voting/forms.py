@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.neighbors import KNeighborsClassifier
 
 from woakelm.arrays import Floats, Ints
 from woakelm.models.kernels import KERNELS
@@ -52,6 +51,8 @@ class Neighbours:
     count: int
 
     def outputs(self, X: Floats) -> Floats:
+        from sklearn.neighbors import KNeighborsClassifier  # slow to load, and seldom needed
+
         search = KNeighborsClassifier(self.count, weights="distance").fit(self.rows, self.classes)
         shares: Floats = search.predict_proba(X)
         return shares

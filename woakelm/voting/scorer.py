@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 from threadpoolctl import ThreadpoolController
 
 from woakelm.arrays import Floats
@@ -40,7 +40,7 @@ class Scorer:
         if form is None:
             raise ValueError("a member has no fitted form")
         outputs = form.outputs(self.view.apply(X) if self.view else X)
-        return softmax(outputs, axis=1) if self.gives == "logits" else outputs
+        return scipy.special.softmax(outputs, axis=1) if self.gives == "logits" else outputs
 
     def scores(self, X: Floats) -> Floats:
         return self.scores_from(self.outputs(X))
@@ -52,6 +52,8 @@ class Scorer:
 
 @cache
 def _openmp() -> ThreadpoolController:
+    import sklearn  # noqa: F401  (a controller finds only the libraries that are loaded)
+
     return ThreadpoolController().select(user_api="openmp")
 
 

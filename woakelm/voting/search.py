@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,19 +11,9 @@ from woakelm.models.parallel import single_threaded_blas
 from woakelm.optimizers.driver import minimise_together
 from woakelm.optimizers.pod import PodWOA
 from woakelm.progress import Monitor, Trace
+from woakelm.voting.ensemble import Weighting
 from woakelm.voting.fitness import Fitness, lifts, normalised
 from woakelm.voting.settings import VotingSettings
-
-
-@dataclass(frozen=True, eq=False)
-class Weighting:
-    weights: dict[str, float]  # by member; they sum to 1
-    lifts: Floats  # a factor for each class
-
-    def vote(self, opinions: Mapping[str, Floats]) -> Floats:
-        """From each member's (rows, classes) probabilities. One without weight may be absent."""
-        said = [weight * opinions[name] for name, weight in self.weights.items() if weight]
-        return normalised(np.sum(said, axis=0) * self.lifts)
 
 
 def search_weights(

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
+from woakelm.voting.ensemble import Weighting
 from woakelm.voting.fitness import Aim
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.scores import Confusion, Gain
-from woakelm.voting.search import Weighting
 
 LABELS = {
     "vote": "Weighted vote",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +12,7 @@ from sklearn import config_context
 from woakelm.arrays import Floats, Ints
 from woakelm.progress import Monitor
 from woakelm.voting.calibration import Calibration
+from woakelm.voting.ensemble import Voter
 from woakelm.voting.folds import Folds
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.scorer import Scorer, on_one_thread
@@ -20,19 +20,8 @@ from woakelm.workers.local import in_processes
 
 FEWEST_ROWS_FOR_WORKERS = 400  # below this, starting processes takes longer than the work
 MOST_WORKERS = 8
+TRAINING = "Training the members"
 NO_ROWS = np.empty(0, dtype=np.int64)
-
-
-@dataclass(frozen=True, eq=False)
-class Voter:
-    """A finished member."""
-
-    scorer: Scorer
-    calibration: Calibration
-
-    def probabilities(self, X: Floats) -> Floats:
-        with on_one_thread():
-            return self.calibration.apply(self.scorer.scores(X))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +29,6 @@ class Trained:
     name: str
     voter: Voter
     held_out: Floats  # probabilities of the folds' scored rows
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -61,7 +49,10 @@ class _Task:
 class _Done:
     scores: Floats
     scorer: Scorer | None  # of a final fit
-    seconds: float
+
+
+def worker_count(rows: int) -> int:
+    return min(int(cpu_count()), MOST_WORKERS) if rows >= FEWEST_ROWS_FOR_WORKERS else 1
 
 
 def train_members(
@@ -84,11 +75,12 @@ def train_members(
             yield delayed(_run)(task, X, y, seed)
 
     # Processes, as several members hold the interpreter's lock for most of their fit.
-    workers = jobs or (min(cpu_count(), MOST_WORKERS) if len(y) >= FEWEST_ROWS_FOR_WORKERS else 1)
+    workers = jobs or worker_count(len(y))
     outcomes = zip(in_processes(calls(), effective_n_jobs(workers)), enumerate(tasks), strict=False)
     parts: list[_Done | Failed] = []
+    monitor.report(TRAINING)
     for outcome, (place, task) in outcomes:
-        monitor.report("Training the members", (place + 1) / len(tasks))
+        monitor.report(TRAINING, (place + 1) / len(tasks))
         parts.append(outcome)
         if task.is_final:
             member, parts = _assembled(task.name, parts, y[folds.scored]), []
@@ -104,7 +96,6 @@ def _tasks(name: str, rows: int, folds: Folds) -> list[_Task]:
 
 
 def _run(task: _Task, X: Floats, y: Ints, seed: int) -> _Done | Failed:
-    started = time.perf_counter()
     try:
         with on_one_thread(), config_context(skip_parameter_validation=True), np.errstate(all="ignore"):
             scorer, found = _fit_and_score(task, X, y, seed)
@@ -114,7 +105,7 @@ def _run(task: _Task, X: Floats, y: Ints, seed: int) -> _Done | Failed:
         return Failed(task.name, "its scores are not finite numbers")
     scores = np.full((len(task.scored), y.max() + 1), -np.inf)
     scores[:, np.unique(y[task.fitted])] = found
-    return _Done(scores, scorer if task.is_final else None, time.perf_counter() - started)
+    return _Done(scores, scorer if task.is_final else None)
 
 
 def _fit_and_score(task: _Task, X: Floats, y: Ints, seed: int) -> tuple[Scorer, Floats]:
@@ -139,5 +130,4 @@ def _assembled(name: str, parts: list[_Done | Failed], y: Ints) -> Trained | Fai
         return next(part for part in parts if isinstance(part, Failed))
     scores = np.vstack([part.scores for part in done])
     calibration = Calibration.learn(scores, y)
-    seconds = sum(part.seconds for part in done)
-    return Trained(name, Voter(done[-1].scorer, calibration), calibration.apply(scores), seconds)
+    return Trained(name, Voter(done[-1].scorer, calibration), calibration.apply(scores))

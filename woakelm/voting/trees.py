@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from woakelm.arrays import Floats, Ints, Mask
 
@@ -72,7 +72,8 @@ class Trees:
         for start in range(0, len(X), step):
             reached = self._walk(X[start : start + step], columns, links)
             choice = np.ones(len(reached)), reached, np.arange(0, len(reached) + 1, count)
-            sums[start : start + step] = csr_array(choice, (len(reached) // count, len(leaves))) @ leaves
+            shape = len(reached) // count, len(leaves)
+            sums[start : start + step] = scipy.sparse.csr_array(choice, shape) @ leaves
         return sums + self.offset
 
     def _walk(self, X: Floats, columns: Ints, links: Ints) -> Ints:

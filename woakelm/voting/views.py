@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
 
 from woakelm.arrays import Floats, Ints
 from woakelm.models.scaling import Scaling
 from woakelm.models.terms import Warp
+from woakelm.voting.builders import relevance_probe
 
 KNOTS = 33
 RANK_SHARE = 0.7
@@ -38,7 +38,7 @@ def by_relevance(X: Floats, y: Ints, seed: int) -> Warp:
         return values
 
     warp = _warp(X, ranked)
-    probe = ExtraTreesClassifier(20, max_features=0.3, random_state=seed).fit(warp.apply(X), y)
+    probe = relevance_probe(seed).fit(warp.apply(X), y)
     return replace(warp, values=warp.values * probe.feature_importances_[:, None] ** RELEVANCE_POWER)
 
 

@@ -97,7 +97,7 @@ def compare(
         raise WoaKelmError("The comparison was stopped before any run had finished.")
     return Comparison(
         settings=settings,
-        source=Source(table.name, table.fingerprint, len(table.frame), table.summary),
+        source=Source.of(table),
         target_label=table.label(data.preparation.target),
         features=tuple(data.preparation.features),
         split=data.split,

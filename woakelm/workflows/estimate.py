@@ -17,19 +17,21 @@ class Estimate:
     columns: int
     seconds: float
     bytes: float  # beyond the table and the dataset, which are in memory already
+    work: str = "Tuning"
+    remedy: str = "Use fewer inputs or a shorter period, or close other programs."
 
     @property
     def is_long(self) -> bool:
         return self.seconds >= LONG_SECONDS
 
     def __str__(self) -> str:
-        return f"Tuning on {self.rows:,} rows takes {about(self.seconds)} and {size(self.bytes)} of memory."
+        return (
+            f"{self.work} on {self.rows:,} rows takes {about(self.seconds)} and {size(self.bytes)} of memory."
+        )
 
     def check(self) -> None:
         check_memory(
-            self.bytes,
-            f"Tuning on {self.rows:,} rows and {self.columns:,} columns",
-            "Use fewer inputs or a shorter period, or close other programs.",
+            self.bytes, f"{self.work} on {self.rows:,} rows and {self.columns:,} columns", self.remedy
         )
 
 

@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Generic, TypeVar
 
 from woakelm.errors import LimitError, WoaKelmError
@@ -29,6 +30,8 @@ def explained(error: Exception) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "The machine ran out of memory. Use fewer rows or inputs."
+    if isinstance(error, BrokenProcessPool):
+        return "A worker process was ended, most likely for want of memory. Use fewer rows or inputs."
     logging.getLogger(__name__).error("A run failed", exc_info=error)
     return f"An unexpected fault ({type(error).__name__}) ended the run. The log has the details."
 

@@ -14,6 +14,7 @@ from woakelm.data.table import ReadOptions, Table
 from woakelm.data.timing.clock import duration
 from woakelm.data.timing.settings import LabClock
 from woakelm.evaluation.metrics import Metrics, score
+from woakelm.progress import Monitor
 from woakelm.workflows.predictor import TOO_EARLY, Predictor
 
 STATUSES = ("ok", "extrapolating", "missing input")
@@ -53,8 +54,8 @@ def lab_clock(model: Predictor) -> LabClock:
     return lags.settings.lab if lags else LabClock()
 
 
-def predict(model: Predictor, table: Table) -> Predictions:
-    answers, actual = model.assess(table), model.preparation.target_values(table)
+def predict(model: Predictor, table: Table, monitor: Monitor | None = None) -> Predictions:
+    answers, actual = model.assess(table, monitor=monitor), model.preparation.target_values(table)
     metrics = None if actual is None else score(actual, answers["prediction"].to_numpy(), model.percentages)
     notes = tuple(_notes(model, table, answers, actual))
     if metrics is None:

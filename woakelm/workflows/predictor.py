@@ -16,6 +16,8 @@ from woakelm.evaluation.domain import Domain, Location
 from woakelm.evaluation.intervals import Intervals
 from woakelm.evaluation.metrics import Percentages
 from woakelm.models.kelm import KELM
+from woakelm.progress import Monitor
+from woakelm.workflows.blockwise import blockwise
 from woakelm.workflows.features import Feature, OperatingPoint, Rows, as_table, point_table
 
 TOO_EARLY = "too little history: the file begins here, or after a gap or a shutdown"
@@ -58,7 +60,7 @@ class Predictor:
         raw = self._predictions(prepared)
         return self.within_limits(raw + self.offsets(table, prepared, raw)[0])
 
-    def assess(self, rows: Rows, wanted: Mask | None = None) -> pd.DataFrame:
+    def assess(self, rows: Rows, wanted: Mask | None = None, monitor: Monitor | None = None) -> pd.DataFrame:
         """For each row: `prediction`, its 90% `lower` and `upper`, `status`, and the `reason` for that.
 
         With bias correction also `uncorrected`. Given `wanted` rows, the others serve only as history.
@@ -66,7 +68,7 @@ class Predictor:
         table = as_table(rows, self.features)
         prepared = self.preparation.transform(table)
         if wanted is None:
-            raw = self._predictions(prepared)
+            raw = self._predictions(prepared, monitor)
             return self._assessment(prepared, raw, *self.offsets(table, prepared, raw))
         (offsets, is_fresh), prepared = self.offsets(table, prepared), prepared.of(wanted)
         return self._assessment(prepared, self._predictions(prepared), offsets[wanted], is_fresh[wanted])
@@ -106,10 +108,9 @@ class Predictor:
         rule = self.preparation.rules[self.target]
         return values if rule.low is None and rule.high is None else np.clip(values, rule.low, rule.high)
 
-    def _predictions(self, prepared: Prepared) -> Floats:
-        return np.where(
-            prepared.early | prepared.missing.all(axis=1), np.nan, self.predict_prepared(prepared.X)
-        )
+    def _predictions(self, prepared: Prepared, monitor: Monitor | None = None) -> Floats:
+        values = blockwise(self.predict_prepared, prepared.X, monitor)
+        return np.where(prepared.early | prepared.missing.all(axis=1), np.nan, values)
 
     def _assessment(self, prepared: Prepared, raw: Floats, offsets: Floats, is_fresh: Mask) -> pd.DataFrame:
         predictions, location = self.within_limits(raw + offsets), self.domain.locate(prepared.X)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from woakelm.arrays import Floats
 from woakelm.data.dataset import DelayProfile, LogEntry
+from woakelm.data.table import Table
 from woakelm.data.timing.clock import SECOND
 from woakelm.evaluation.ageing import Ageing
 from woakelm.evaluation.diagnosis import Diagnosis
@@ -34,6 +35,10 @@ class Source:
     fingerprint: str
     rows: int
     reading: str
+
+    @classmethod
+    def of(cls, table: Table) -> Source:
+        return cls(table.name, table.fingerprint, len(table.frame), table.summary)
 
 
 @dataclass(frozen=True)

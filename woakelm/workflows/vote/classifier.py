@@ -16,8 +16,10 @@ from woakelm.data.preparation import Preparation
 from woakelm.data.prepared import Prepared
 from woakelm.data.table import Table
 from woakelm.evaluation.domain import Domain
+from woakelm.progress import Monitor
 from woakelm.voting.ensemble import Ensemble
 from woakelm.voting.scores import Confusion
+from woakelm.workflows.blockwise import blockwise
 from woakelm.workflows.features import Feature, OperatingPoint, Rows, as_table, point_table
 from woakelm.workflows.predict import Predictions
 from woakelm.workflows.predictor import statuses
@@ -56,11 +58,11 @@ class Classifier:
         """(rows, classes), in the order of `classes`."""
         return self._probabilities(self.preparation.transform(as_table(rows, self.features)))
 
-    def assess(self, rows: Rows) -> pd.DataFrame:
+    def assess(self, rows: Rows, monitor: Monitor | None = None) -> pd.DataFrame:
         """For each row: `prediction`, a probability for each class, `status`, and the `reason` for that."""
         prepared = self.preparation.transform(as_table(rows, self.features))
         status, reason = statuses(prepared, self.domain.locate(prepared.X), self.preparation.owners)
-        return self.answers(self._probabilities(prepared)).assign(status=status, reason=reason)
+        return self.answers(self._probabilities(prepared, monitor)).assign(status=status, reason=reason)
 
     def what_if(self, point: OperatingPoint) -> pd.DataFrame:
         """Like `assess`, at given values, with the other inputs at their typical ones."""
@@ -75,9 +77,9 @@ class Classifier:
         """Codes as the file's own labels, blank for -1."""
         return pd.Series(pd.array(self._typed(labels)).take(codes, allow_fill=True))
 
-    def _probabilities(self, prepared: Prepared) -> Floats:
+    def _probabilities(self, prepared: Prepared, monitor: Monitor | None = None) -> Floats:
         is_empty = prepared.missing.all(axis=1, keepdims=True)
-        return np.where(is_empty, np.nan, self.ensemble.probabilities(prepared.X))
+        return np.where(is_empty, np.nan, blockwise(self.ensemble.probabilities, prepared.X, monitor))
 
     def _typed(self, labels: tuple[str, ...]) -> NDArray[Any]:
         texts = np.array(labels, dtype=object)
@@ -102,8 +104,8 @@ class Classified:
         return self.confusion.table(self.labels) if self.confusion else pd.DataFrame()
 
 
-def classify(model: Classifier, table: Table) -> Classified:
-    answers, labels, confusion = model.assess(table), model.preparation.classes, None
+def classify(model: Classifier, table: Table, monitor: Monitor | None = None) -> Classified:
+    answers, labels, confusion = model.assess(table, monitor), model.preparation.classes, None
     if (name := find_column(table.frame.columns, model.target)) is not None:
         actual, found = model.preparation.target_labels(table, name)
         named = winners(answers[model.probability_columns].to_numpy())

@@ -14,13 +14,14 @@ from woakelm.data.dataset import Dataset, Part
 from woakelm.data.table import Table
 from woakelm.evaluation.domain import Domain
 from woakelm.progress import Monitor
-from woakelm.voting.ensemble import Election, OnMember, elect
+from woakelm.voting.election import Election, OnMember, elect
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.standings import LABELS, Jury, Standings
 from woakelm.voting.verdict import Hearing, judge
 from woakelm.workflows.features import describe_features
 from woakelm.workflows.result import Source
 from woakelm.workflows.vote.classifier import Classifier
+from woakelm.workflows.vote.estimate import check_vote, estimate_vote
 from woakelm.workflows.vote.result import VotedRows, VoteResult
 from woakelm.workflows.vote.settings import VoteSettings
 
@@ -49,6 +50,9 @@ def vote(
     monitor, started = monitor or Monitor(), time.perf_counter()
     monitor.report("Preparing the rows")
     data = dataset_for(table, settings, test_table)
+    check_vote(estimate := estimate_vote(data, settings.voting))
+    if estimate.is_long:
+        monitor.tell(str(estimate))
     train = data.parts == Part.TRAIN
     y, groups = data.y[train].astype(np.int64), None if data.groups is None else data.groups[train]
     ordered = data.split == "time"
@@ -80,8 +84,8 @@ def vote(
     limits = {name: MEMBERS[name].most_rows for name in election.held_out}
     return VoteResult(
         settings=settings,
-        source=_source(table),
-        test_source=_source(test_table) if test_table else None,
+        source=Source.of(table),
+        test_source=Source.of(test_table) if test_table else None,
         predictor=classifier,
         labels=data.labels,
         rows=rows,
@@ -96,10 +100,6 @@ def vote(
         log=data.log,
         seconds=time.perf_counter() - started,
     )
-
-
-def _source(table: Table) -> Source:
-    return Source(table.name, table.fingerprint, len(table.frame), table.summary)
 
 
 def _scored(data: Dataset, election: Election, jury: Jury) -> tuple[VotedRows, Standings, Standings | None]:
