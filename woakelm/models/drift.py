@@ -11,9 +11,9 @@ from woakelm.arrays import Floats, Ints
 PENALTIES = np.logspace(-4, 6, 41)
 
 
-def lingering(times: Ints, span: float) -> tuple[Floats, Floats]:
-    """Correlations exp(-gap / span) between all the times, and the gaps in spans."""
-    gaps = np.minimum(np.abs(times[:, None] - times) / span, 100.0)
+def lingering(times: Ints, others: Ints, span: float) -> tuple[Floats, Floats]:
+    """Correlations exp(-gap / span) between two sets of times, and the gaps in spans."""
+    gaps = np.minimum(np.abs(times[:, None] - others.astype(float)) / span, 100.0)
     return np.exp(-gaps), gaps
 
 
@@ -25,11 +25,11 @@ class Drift:
     spans: tuple[float, ...]  # how long each share lingers
     horizon: float  # how far past its last row the model is meant to serve
 
-    def correlation(self, times: Ints) -> Floats:
-        """R, which stands in for I in β = (R/C + K)⁻¹ y."""
-        matrix = np.eye(len(times)) * (1 - sum(self.shares))
+    def correlation(self, times: Ints, first: int | None = None) -> Floats:
+        """R, which stands in for I in β = (R/C + K)⁻¹ y; or only so many of its `first` rows."""
+        matrix = np.eye(len(times[:first]), len(times)) * (1 - sum(self.shares))
         for share, span in zip(self.shares, self.spans, strict=True):
-            matrix += share * lingering(times, span)[0]
+            matrix += share * lingering(times[:first], times, span)[0]
         return matrix
 
     def carry_over(self, ages: Ints) -> Floats:

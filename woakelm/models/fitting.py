@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.linalg import cho_solve
 
 from woakelm.arrays import Floats, Ints
+from woakelm.models.cell_solver import CellSolver
 from woakelm.models.cells import Gates, divide
-from woakelm.models.drift import fit_trend
 from woakelm.models.expert import Expert
 from woakelm.models.parallel import Report, in_parallel, single_threaded_blas
-from woakelm.models.solve import FITTING, cholesky, invert_lower, solve_exact, solve_on_centres
+from woakelm.models.reduced import ReducedSolver
+from woakelm.models.solve import FITTING, solve_exact
 from woakelm.progress import Monitor
 
 if TYPE_CHECKING:
@@ -43,12 +43,19 @@ def solve_design(
         return _fit_whole(design, rows, y, monitor), np.full(len(y), np.nan)
     with single_threaded_blas():
         monitor.report(FITTING)
-        slope, intercept = fit_trend(rows, y, design.trend_penalty)
-        trend = Expert(np.arange(0), np.zeros(0), slope, intercept)
-        remainder = _Remainder(design, rows, y - intercept - rows @ slope, copies)
+        cells, report = CellSolver.of(design, rows, y, copies), partial(monitor.report, FITTING)
         if len(y) <= 2 * design.cell_rows:
-            return _fit_one(trend, remainder)
-        return _fit_cells(trend, remainder, design.cell_rows, partial(monitor.report, FITTING))
+            solution, errors = _fit_one(cells, report)
+        else:
+            solution, errors = _fit_cells(cells, design.cell_rows, report)
+    return _without_idle_rows(solution) if design.cell_centres else solution, errors
+
+
+def _without_idle_rows(solution: Solution) -> Solution:
+    experts = solution.base, *solution.local
+    used = np.unique(np.concatenate([expert.centres for expert in experts]))
+    base, *local = (replace(expert, centres=np.searchsorted(used, expert.centres)) for expert in experts)
+    return solution._replace(centres=solution.centres[used], base=base, local=tuple(local))
 
 
 def _fit_whole(design: Design, rows: Floats, y: Floats, monitor: Monitor) -> Solution:
@@ -58,27 +65,26 @@ def _fit_whole(design: Design, rows: Floats, y: Floats, monitor: Monitor) -> Sol
         weights = solve_exact(design.gram, features, y - mean, design.C, monitor)
     else:
         candidates = np.linspace(0, fitted_rows - 1, CENTRES).astype(int)
-        chosen, weights = solve_on_centres(
-            design.gram, features, y - mean, design.C, features[candidates], monitor
-        )
-        rows = rows[candidates[chosen]]
+        solver = ReducedSolver(design.gram, features[candidates], CENTRES, design.C)
+        weights = solver.fit(features, y - mean, partial(monitor.report, FITTING))
+        rows = rows[candidates[solver.chosen]]
     return Solution(rows, Expert(np.arange(len(rows)), weights, np.zeros(rows.shape[1]), mean), fitted_rows)
 
 
-def _fit_one(trend: Expert, remainder: _Remainder) -> tuple[Solution, Floats]:
-    count = len(remainder.y)
-    expert, errors = remainder.solve(np.arange(count))
+def _fit_one(cells: CellSolver, report: Report) -> tuple[Solution, Floats]:
+    trend, count = cells.trend, len(cells.y)
+    expert, errors = cells.solve(np.arange(count), report)
     base = replace(expert, slope=expert.slope + trend.slope, intercept=expert.intercept + trend.intercept)
-    return Solution(remainder.rows, base, count), errors
+    return Solution(cells.rows, base, count), errors
 
 
-def _fit_cells(trend: Expert, remainder: _Remainder, size: int, report: Report) -> tuple[Solution, Floats]:
-    design, rows, count = remainder.design, remainder.rows, len(remainder.y)
+def _fit_cells(cells: CellSolver, size: int, report: Report) -> tuple[Solution, Floats]:
+    design, rows, count = cells.design, cells.rows, len(cells.y)
     places = design.places(rows)
     gates, members = divide(places, size, lambda _: report(0.0))
-    experts, errors = zip(*in_parallel(remainder.solve, members, report), strict=True)
-    solution = Solution(rows, trend, count, experts, gates)
-    if remainder.copies is None:
+    experts, errors = zip(*in_parallel(cells.solve, members, report), strict=True)
+    solution = Solution(rows, cells.trend, count, experts, gates)
+    if cells.copies is None:
         return solution, np.full(count, np.nan)
 
     blended, total = np.zeros(count), np.zeros(count)
@@ -87,44 +93,3 @@ def _fit_cells(trend: Expert, remainder: _Remainder, size: int, report: Report) 
         blended[shared] += say[in_served] * error[in_cell]
         total[shared] += say[in_served]
     return solution, blended / np.where(total > 0, total, np.nan)
-
-
-@dataclass(frozen=True, eq=False)
-class _Remainder:
-    """What the trend leaves for the kernels to fit."""
-
-    design: Design
-    rows: Floats
-    y: Floats
-    copies: Ints | None
-
-    def solve(self, members: Ints) -> tuple[Expert, Floats]:
-        """An exact KELM on some rows, and its leave-one-out errors on them."""
-        design, rows = self.design, self.rows[members]
-        features = design.features(rows)
-        matrix = design.gram(features, features)
-        if design.drift:
-            matrix += design.drift.correlation(members) / design.C
-        else:
-            matrix[np.diag_indices(len(rows))] += 1 / design.C
-        factor = cholesky(matrix, design.C)
-        weights = cho_solve((factor.T, False), self.y[members], check_finite=False)
-
-        slope, intercept = np.zeros(rows.shape[1]), 0.0
-        if design.linear is not None:
-            slope, intercept = design.linear[:-1] * (weights @ rows), design.linear[-1] * weights.sum()
-        if design.drift:
-            intercept += design.drift.carry_over(len(self.y) - 1 - members) @ weights / design.C
-        expert = Expert(members, weights, slope, float(intercept))
-        if self.copies is None:
-            return expert, np.full(len(rows), np.nan)
-        return expert, weights / _precisions(invert_lower(factor), self.copies[members])
-
-
-def _precisions(inverse_factor: Floats, copies: Ints) -> Floats:
-    """The diagonal of (I/C + K)⁻¹. For identical rows, the sum along a row of their block of it."""
-    _, first, bundle, counts = np.unique(copies, return_index=True, return_inverse=True, return_counts=True)
-    for later in np.flatnonzero(first[bundle] != np.arange(len(copies))):
-        inverse_factor[:, first[bundle[later]]] += inverse_factor[:, later]
-    precisions: Floats = (np.einsum("ij,ij->j", inverse_factor, inverse_factor)[first] / counts)[bundle]
-    return precisions

@@ -37,6 +37,7 @@ class Design:
     trend_penalty: float | None = None  # if set, a ridge regression goes first and the kernels fit the rest
     drift: Drift | None = None
     cell_rows: int | None = None  # if set, a large table is divided into cells of this size
+    cell_centres: int | None = None  # if set, a cell has kernels on so many of its rows at most
 
     @classmethod
     def from_parameters(cls, saved: dict[str, Any]) -> Design:
@@ -55,6 +56,7 @@ class Design:
             saved["trend_penalty"],
             drift and Drift(tuple(drift["shares"]), tuple(drift["spans"]), drift["horizon"]),
             saved["cell_rows"],
+            saved.get("cell_centres"),
         )
 
     @property
@@ -115,6 +117,7 @@ class Design:
             "trend_penalty": self.trend_penalty,
             "drift": self.drift and asdict(self.drift),
             "cell_rows": self.cell_rows,
+            "cell_centres": self.cell_centres,
         }
 
 
@@ -159,10 +162,14 @@ class KELM:
         kernel = f"a blend of the {', '.join(others)} and {last} kernels" if others else f"the {last} kernel"
         if self.local:
             size = round(float(np.median([len(expert.centres) for expert in self.local])), -1)
+            each = (
+                f"fitted to about {design.cell_rows:,} neighbouring rows with {size:,.0f} centres"
+                if design.cell_centres
+                else f"solved exactly on about {size:,.0f} neighbouring rows"
+            )
             text = (
-                f"{len(self.local):,} overlapping local KELMs with {kernel}, each solved exactly on about "
-                f"{size:,.0f} neighbouring rows and blended at the borders. Together they use all {rows}, "
-                "which are too many for one exact solve."
+                f"{len(self.local):,} overlapping local KELMs with {kernel}, each {each} and blended at the "
+                f"borders. Together they use all {rows}, which are too many for one exact solve."
             )
         elif len(self.base.centres) < self.fitted_rows:
             text = (

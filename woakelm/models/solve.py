@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
-from woakelm.arrays import Floats, Ints
+from woakelm.arrays import Floats
 from woakelm.errors import SettingsError
 from woakelm.progress import Monitor
 
@@ -46,28 +46,6 @@ def solve_exact(kernel: Kernel, X: Floats, y: Floats, C: float, monitor: Monitor
         remainder = beta[start:end] - panel[PANEL:].T @ beta[end:]
         beta[start:end] = solve_triangular(panel[:PANEL], remainder, lower=True, trans="T")
     return beta
-
-
-def solve_on_centres(
-    kernel: Kernel, X: Floats, y: Floats, C: float, candidates: Floats, monitor: Monitor | None = None
-) -> tuple[Ints, Floats]:
-    """The same least-squares problem over all rows, with kernels on a few centres only (Nyström).
-
-    Returns which candidates serve as centres (the rest add nothing numerically), and their weights.
-    """
-    factor, pivots, rank, _ = lapack.dpstrf(kernel(candidates, candidates), lower=1, tol=1e-11)
-    chosen, factor = pivots[:rank] - 1, np.tril(factor[:rank, :rank])
-    gram, moments = np.eye(rank) / C, np.zeros(rank)
-    for start in range(0, len(X), 2000):
-        if monitor:
-            monitor.report(FITTING, start / len(X))
-        rows = slice(start, start + 2000)
-        features = solve_triangular(factor, kernel(X[rows], candidates[chosen]).T, lower=True)
-        gram += features @ features.T
-        moments += features @ y[rows]
-    root = cholesky(gram, C)
-    whitened = solve_triangular(root, solve_triangular(root, moments, lower=True), lower=True, trans="T")
-    return chosen, solve_triangular(factor, whitened, lower=True, trans="T")
 
 
 def cholesky(matrix: Floats, C: float) -> Floats:

@@ -10,6 +10,7 @@ from woakelm.models.kelm import KELM
 from woakelm.models.solve import FITTING
 from woakelm.progress import Monitor
 from woakelm.tuning.study import Study
+from woakelm.tuning.wide_cells import beats_narrow_cells, with_wide_cells
 
 CHECKING = "Predicting held-out rows"
 
@@ -19,7 +20,7 @@ class _StoppedError(Exception):
 
 
 def finish(study: Study, monitor: Monitor) -> tuple[Study, KELM, Floats]:
-    """The study comes back too, since a stop on the way replaces it with a hurried one."""
+    """The study comes back too, as its cells may have become wide or, after a stop, hurried."""
 
     def report_or_abandon(stage: str, fraction: float) -> None:
         monitor.report(stage, fraction)
@@ -27,6 +28,10 @@ def finish(study: Study, monitor: Monitor) -> tuple[Study, KELM, Floats]:
             raise _StoppedError
 
     with suppress(_StoppedError):
+        if wide := with_wide_cells(study):
+            model, held_out = _fit_and_check(wide, report_or_abandon)
+            if beats_narrow_cells(held_out, study):
+                return wide, model, held_out
         return study, *_fit_and_check(study, report_or_abandon)
     hurried = study.hurried()
     return hurried, *_fit_and_check(hurried, monitor.report)

@@ -137,12 +137,10 @@ def cut_patches(design: Design, X: Floats, y: Floats, fold: Fold, effort: Effort
         scored = spread(members, 2 * effort.patch_rows // 3)
         distances = squared_distances(anchor[None], places)[0]
         if own is None:
-            fitted = _nearest_in_turn(
-                places, _least(distances, 12 * effort.patch_rows), scored_places[scored]
-            )
+            fitted = _nearest_in_turn(places, least(distances, 12 * effort.patch_rows), scored_places[scored])
         else:
             distances[own[scored]] = -1
-            fitted = _least(distances, effort.patch_rows)
+            fitted = least(distances, effort.patch_rows)
         patches.append(patch(np.sort(fitted[: effort.patch_rows]), scored))
     return patches
 
@@ -151,13 +149,14 @@ def _some_clusters(points: Floats, clusters: int, count: int) -> list[tuple[Floa
     """The centres and members of at most `count` out of so many clusters."""
     if clusters > 4 * count:  # so few of them can hardly overlap, and need no k-means
         anchors, size = points[spread(np.arange(len(points)), count)], max(1, len(points) // clusters)
-        return [(anchor, _least(squared_distances(anchor[None], points)[0], size)) for anchor in anchors]
+        return [(anchor, least(squared_distances(anchor[None], points)[0], size)) for anchor in anchors]
     anchors = place_anchors(points, clusters)
     members = positions_by_label(nearest_anchor(points, anchors), len(anchors))
     return [(anchors[at], members[at]) for at in spread(np.flatnonzero(list(map(len, members))), count)]
 
 
-def _least(values: Floats, count: int) -> Ints:
+def least(values: Floats, count: int) -> Ints:
+    """Where the `count` least values are, in no order."""
     return np.argpartition(values, min(count, len(values)) - 1)[:count]
 
 

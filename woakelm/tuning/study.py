@@ -82,13 +82,13 @@ class Study:
             list(zip(folds, designs, strict=True)),
             everything,
         )
-        return study._with(_carrying_no_offset) if problem.is_change else study
+        return study.changed(_carrying_no_offset) if problem.is_change else study
 
     def at(self, C: float, sigma: float) -> Study:
-        return self._with(lambda design: replace(design, C=C, sigma=sigma))
+        return self.changed(lambda design: replace(design, C=C, sigma=sigma))
 
     def without_trend(self) -> Study:
-        return self._with(lambda design: replace(design, trend_penalty=None))
+        return self.changed(lambda design: replace(design, trend_penalty=None))
 
     @property
     def is_hurried(self) -> bool:
@@ -113,11 +113,12 @@ class Study:
             )
             for fold, design in self.folds
         ]
-        return replace(self, folds=folds, used=used)._with(
+        return replace(self, folds=folds, used=used).changed(
             lambda design: replace(design, cell_rows=HURRIED_CELL_ROWS)
         )
 
-    def _with(self, change: Callable[[Design], Design]) -> Study:
+    def changed(self, change: Callable[[Design], Design]) -> Study:
+        """With the same change to every design."""
         final = change(self.design)
         folds = [(fold, final if design is self.design else change(design)) for fold, design in self.folds]
         return replace(self, design=final, folds=folds)

@@ -42,7 +42,7 @@ class LearningNoise:
         matrix[np.diag_indices(len(times))] += self._white.exp + self._floor
         self._patterns = []
         if self._ordered:
-            (quick, self._quick_gaps), (slow, _) = (lingering(times, span) for span in self._spans())
+            (quick, self._quick_gaps), (slow, _) = (lingering(times, times, span) for span in self._spans())
             self._patterns += [quick, slow]
         if self._groups is not None:
             self._patterns.append(np.equal.outer(self._groups[times], self._groups[times]).astype(float))

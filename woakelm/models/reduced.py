@@ -1,0 +1,59 @@
+"""The least-squares problem of a KELM over all rows, with kernels on a few centres only (Nyström)."""
+
+import numpy as np
+from scipy.linalg import cho_solve, lapack
+
+from woakelm.arrays import Floats, Ints
+from woakelm.models.parallel import Report, blocks
+from woakelm.models.solve import Kernel, cholesky, invert_lower
+
+BLOCK_ROWS = 1_000
+STRIP = 192
+LEAST_VARIANCE = 1e-11  # of the kernel's largest value; a centre that adds less adds rounding noise
+
+
+class ReducedSolver:
+    """Of the candidates, each next centre is the one that those before it explain least."""
+
+    def __init__(self, kernel: Kernel, candidates: Floats, most: int, C: float) -> None:
+        matrix = kernel(candidates, candidates)
+        prior = matrix.diagonal().copy()
+        factor, pivots, rank, _ = lapack.dpstrf(matrix.T, lower=1, tol=LEAST_VARIANCE * prior.max())
+        rank = min(rank, most)
+        factor, self._kernel, self._C = np.tril(factor[:, :rank]), kernel, C
+        self.chosen: Ints = pivots[:rank].astype(np.int64) - 1
+        # How much of the kernel the centres miss at the other candidates, in variances of the noise.
+        self.missed = C * float(prior.sum() - np.sum(factor**2)) / max(len(prior) - rank, 1)
+        self._centres = candidates[self.chosen]
+        self._whitening = invert_lower(factor[:rank].copy())
+
+    def fit(self, X: Floats, y: Floats, report: Report | None = None) -> Floats:
+        """A weight for each centre."""
+        gram, moments = np.eye(len(self.chosen)) / self._C, np.zeros(len(self.chosen))
+        for block in blocks(len(X), BLOCK_ROWS):
+            if report:
+                report(block.start / len(X))
+            features = _lower_times(self._whitening, self._kernel(X[block], self._centres).T)
+            gram += features @ features.T
+            moments += features @ y[block]
+        self._root = cholesky(gram, self._C)
+        self._weights: Floats = cho_solve((self._root.T, False), moments) @ self._whitening
+        return self._weights
+
+    def left_out_errors(self, X: Floats, y: Floats, repeats: Ints) -> Floats:
+        """For fitted rows, the error without the row and its copies, which number `repeats` together."""
+        to_leverage, errors = invert_lower(self._root.copy()) @ self._whitening, np.empty(len(X))
+        for block in blocks(len(X), BLOCK_ROWS):
+            values = self._kernel(X[block], self._centres)
+            pulls = _lower_times(to_leverage, values.T)
+            leverage = repeats[block] * np.einsum("ij,ij->j", pulls, pulls)
+            errors[block] = (y[block] - values @ self._weights) / np.maximum(1 - leverage, 1e-9)
+        return errors
+
+
+def _lower_times(lower: Floats, matrix: Floats) -> Floats:
+    """Skips most of the zeros, and unlike SciPy's BLAS lets other threads run."""
+    product = np.empty(matrix.shape)
+    for strip in blocks(len(lower), STRIP):
+        np.matmul(lower[strip, : strip.stop], matrix[: strip.stop], out=product[strip])
+    return product
