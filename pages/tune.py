@@ -1,85 +1,75 @@
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
-from pages.common.charts import chart
-from pages.common.dataset import current_dataset
-from pages.common.layout import nothing_yet, start_page
-from pages.common.live import load_plotly
-from pages.common.text import errors_shown, literal
-from pages.common.tune import controls, timing
+from pages.common.layout import menu, nothing_yet, start_page
+from pages.common.live import start_button
+from pages.common.text import literal, show_error
+from pages.common.tune import controls, rows, timing
 from pages.common.tune.delays import delay_cards
-from pages.common.tune.runs import is_current, start_tuning
+from pages.common.tune.runs import TUNE, current_result, start_tuning
 from pages.common.tune.stage import stage
 from woakelm.errors import WoaKelmError
-from woakelm.evaluation.scores import part_counts
-from woakelm.plots.fit import split_bar
+from woakelm.workflows.estimate import estimate
 
 workspace = start_page("Tune", "Which C and σ suit these rows best?")
-if workspace.table is None or not workspace.settings.target:
-    nothing_yet("There is nothing to tune yet.", "Data", "Load a file or a sample")
-load_plotly()
-
-left, right = st.columns([2, 5], gap="medium")
-button, purpose, preset, split, pace = (left.container() for _ in range(5))
-known = left.container()
-problem, picture, cards = right.container(), right.container(gap=None), right.container()
-with preset:
-    controls.preset(workspace)
-with pace:
-    controls.pace(workspace)
-
-errors, dataset = [], None
-for title, draw in (
-    ("Bounds and effort", controls.effort),
-    ("Method", controls.method),
-    ("Split sizes", controls.split_sizes),
-):
-    with left.expander(title):
-        try:
-            draw(workspace)
-        except WoaKelmError as error:
-            errors.append(error)
 table = workspace.table
-if timing.is_series(workspace, table):
+if table is None or not workspace.settings.target:
+    nothing_yet("There is nothing to tune yet.", "Data", "Load a file or a sample")
+
+# The button stands first, but is drawn last: only then is it known whether a run can start.
+left, right = st.columns([2, 5], gap="medium")
+left = left.container(gap="xsmall", key="settings")
+button, choices, menus = (
+    left.container(gap="xsmall"),
+    left.container(gap="xsmall"),
+    left.container(horizontal=True, gap="xsmall", key="menus"),
+)
+heading = right.container()
+
+settings = {
+    "Bounds and effort": controls.effort,
+    "Method": controls.method,
+    "Split sizes": controls.split_sizes,
+}
+with choices:
+    if durations := timing.durations_of(workspace, table):
+        timing.purpose(workspace, durations)
+        settings["Measured values"] = partial(timing.true_values, durations=durations)
+    controls.preset(workspace)
+
+errors, view, cost = [], None, None
+for title, draw in settings.items():
     try:
-        durations = timing.Durations.of(workspace, table)
-        with purpose:
-            timing.purpose(workspace, durations)
-        with known.expander("Measured values of the target"):
-            timing.true_values(workspace, durations)
+        with menus:
+            menu(title, partial(draw, workspace))
     except WoaKelmError as error:
-        purpose.caption(literal(str(error)))
+        errors.append(error)
 try:
-    dataset = current_dataset(workspace)
+    with heading:
+        view = rows.in_view(workspace, table)
+    if not workspace.job(TUNE):  # whose own memory would count against it
+        (cost := estimate(view.dataset, workspace.settings)).check()
 except WoaKelmError as error:
     errors.append(error)
-if not workspace.settings.timing.looks_back:  # which leaves no choice
-    with split:
-        controls.split_kind(workspace, dataset)
 
-for failure in errors:
-    problem.error(literal(str(failure)), icon=":material/error:")
-if dataset:
-    with picture:
-        chart(split_bar(part_counts(dataset.parts), dataset.split == "time"), static=True)
-    split.caption(literal(dataset.split_reason))
-
-with button.empty():
-    look: dict[str, Any] = {
-        "label": "Tune",
-        "type": "primary",
-        "icon": ":material/play_arrow:",
-        "width": "stretch",
-    }
-    if not errors and not workspace.job("tune") and st.button(**look):
-        with problem, errors_shown():
-            start_tuning(workspace)
-    if errors or workspace.job("tune"):
-        st.button(**look, disabled=True, key="blocked")
-if dataset and not workspace.job("tune"):
-    with cards:
-        is_new = not (workspace.result and is_current(workspace.result, workspace))
-        delay_cards(workspace, dataset, expanded=is_new)
+with choices:
+    if not workspace.settings.timing.looks_back:  # which leaves no choice
+        controls.split_kind(workspace, view.dataset if view else None)
+    controls.pace(workspace)
+with button:
+    is_done = current_result(workspace) is not None
+    start_button(
+        workspace, TUNE, "Tune", partial(start_tuning, workspace), not errors, not is_done, width="stretch"
+    )
+    if cost and cost.is_long and not errors:
+        st.caption(literal(str(cost)))
+with heading:
+    if view:
+        rows.summary(workspace.settings, table, view)
+    for failure in errors:
+        show_error(failure)
+    if view and not workspace.job(TUNE):
+        delay_cards(workspace, view.dataset, expanded=not is_done)
 with right:
-    stage(workspace)
+    stage(workspace, is_ready=not errors)

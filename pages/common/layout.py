@@ -84,8 +84,22 @@ def tabbed(tabs: Mapping[str, Callable[..., object]], key: str, *arguments: obje
 def folded(title: str, draw: Callable[[], object], expanded: bool = False, icon: str | None = None) -> None:
     """An expander whose contents are worked out only while it is open."""
     with st.expander(title, expanded, key=f"{title}-{expanded}", icon=icon, on_change="rerun") as box:
-        if box.open:
-            draw()
+        _while_open(title, bool(box.open), draw)
+
+
+def menu(title: str, draw: Callable[[], object]) -> None:
+    """The same as a popover."""
+    with st.popover(title, key=title, on_change="rerun") as box:
+        _while_open(title, bool(box.open), draw)
+
+
+def _while_open(title: str, is_open: bool, draw: Callable[[], object]) -> None:
+    """And once more, or for as long as `draw` fails: the click that closes a box may bring a typed value."""
+    flag = f"{title}-was-open"
+    if is_open or st.session_state.get(flag):
+        st.session_state[flag] = True
+        draw()
+        st.session_state[flag] = is_open
 
 
 @contextmanager

@@ -30,16 +30,32 @@ def start(workspace: Workspace, kind: str, job: Job[Outcome], take: Callable[[Ou
 
 
 def start_button(
-    workspace: Workspace, kind: str, label: str, press: Callable[[], object], ready: bool, **look: Any
+    workspace: Workspace,
+    kind: str,
+    label: str,
+    press: Callable[[], object],
+    ready: bool,
+    primary: bool = True,
+    **look: Any,
 ) -> None:
-    """`press` runs before the page is drawn again, and calls `start`."""
-    is_blocked = not ready or workspace.job(kind) is not None
+    """`press` calls `start`. Draw the button after the settings, so that a value typed just before counts.
+
+    The press is noted by a callback, since `if st.button():` forgets it when another click cuts the run short.
+    """
+    pressed = f"{kind}-pressed"
+    if st.session_state.pop(pressed, False) and ready:
+        press()
     st.button(
-        label, type="primary", icon=":material/play_arrow:", on_click=press, disabled=is_blocked, **look
+        label,
+        type="primary" if primary else "secondary",
+        icon=":material/play_arrow:",
+        on_click=lambda: st.session_state.update({pressed: True}),
+        disabled=not ready or workspace.job(kind) is not None,
+        **look,
     )
 
 
-def follow(workspace: Workspace, kind: str, draw: Callable[[Job[Any]], object]) -> bool:
+def follow(workspace: Workspace, kind: str, draw: Callable[[Job[Any]], object] = lambda _: None) -> bool:
     """Show the job under way with `draw` below its progress, or why it failed. True while it is under way."""
     if job := workspace.job(kind):
         _watch(job, draw)
@@ -72,7 +88,7 @@ def _status(job: Job[Any], place: int) -> str:
         return f"Waiting for other runs to end. Your place in the queue: {place}"
     stage = literal(job.progress.stage)
     if job.monitor.stopped:
-        return f"Stopping with the best so far. {stage}…"
+        return f"Stopping with the best so far. {stage}…" if job.trace else "Stopping…"
     return f"At full speed, as others are waiting. {stage}…" if job.hurried else f"{stage}…"
 
 

@@ -19,12 +19,10 @@ from woakelm.workflows.tables import number
 Offers = Mapping[str, tuple[str, str]]  # a button's label: the file's name, and a sentence of help
 
 
-def verdict(diagnosis: Diagnosis, brief: bool = False) -> None:
-    is_good = diagnosis.verdict == "good"
-    lines = [f"**{literal(diagnosis.headline)}**"]
-    if not brief:
-        lines[0] += f"  \n{literal(' '.join(diagnosis.evidence))}"
-        lines += [f"- {literal(sentence)}" for sentence in diagnosis.advice]
+def verdict(diagnosis: Diagnosis) -> None:
+    is_good = diagnosis.verdict == "good" and not diagnosis.headline.startswith("Weak")
+    lines = [f"**{literal(diagnosis.headline)}**  \n{literal(' '.join(diagnosis.evidence))}"]
+    lines += [f"- {literal(sentence)}" for sentence in diagnosis.advice]
     banner, icon = (st.success, "check_circle") if is_good else (st.warning, "warning")
     banner("\n".join(lines), icon=f":material/{icon}:")
     if diagnosis.caveats:
@@ -35,6 +33,18 @@ def earlier(run: str, file: str, has_table: bool) -> None:
     """Say that a result is not that of the data and settings in use. `run` is a noun, such as "vote"."""
     change = "The data or settings have changed since." if has_table else "Its file is not loaded."
     st.info(literal(f"This is an earlier {run}, on {file}. {change}"), icon=":material/history:")
+
+
+def placard(heading: str, *lines: str) -> None:
+    """Holds the place of a chart that is still to come."""
+    words = "".join(f"<p>{escape(line)}</p>" for line in lines)
+    st.html(f'<div class="placard"><strong>{escape(heading)}</strong>{words}</div>')
+
+
+def readings(values: Mapping[str, str]) -> None:
+    """A row of large numbers."""
+    items = "".join(f"<div><dt>{escape(name)}<dd>{escape(value)}</div>" for name, value in values.items())
+    st.html(f'<dl class="readings">{items}</dl>')
 
 
 def table(frame: pd.DataFrame) -> None:

@@ -85,7 +85,8 @@ class Workspace:
         return outcome
 
     def forget(self, *names: str) -> None:
-        for name in names:
+        """Without names, everything."""
+        for name in names or list(self._outcomes):
             self._outcomes.pop(name, None)
 
     @property

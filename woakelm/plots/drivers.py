@@ -21,7 +21,7 @@ def importance(importances: dict[str, float], x_title: str = "Rise in RMSE") -> 
     places = list(range(len(names)))
     bars = go.Bar(x=rises, y=places, orientation="h", marker_color=style.MODEL, hoverinfo="x")
     ticks = [text(name if len(name) <= 40 else f"{name[:39]}…") for name in names]
-    chart = figure([bars], x_title, height=max(220, 90 + 24 * len(names)))
+    chart = figure([bars], x_title, height=max(220, 90 + min(24 * len(names), 320)))
     return chart.update_yaxes(autorange="reversed", tickvals=places, ticktext=ticks, showgrid=False)
 
 
@@ -39,7 +39,7 @@ def response(result: TuneResult, name: str) -> go.Figure:
     x, traces = curve.index.to_numpy(), []
     if name in model.preparation.owners:  # with lags, its first column is at its main delay
         values = result.X[:, model.preparation.owners.index(name)]
-        drawn = keep_cloud(result.rows.actual, most=1_500)
+        drawn = keep_cloud(result.rows.actual)
         traces.append(dots(values[drawn], result.rows.actual[drawn], "Measured", style.MEASURED, 4, 0.35))
     traces += [
         *band(x, lower, upper),
@@ -67,4 +67,4 @@ def surface(model: Predictor, first: str, second: str) -> go.Figure:
         hoverinfo="skip",
         zorder=1,
     )
-    return figure([levels, veil], model.features[first].label, model.features[second].label, height=420)
+    return figure([levels, veil], model.features[first].label, model.features[second].label, height=380)

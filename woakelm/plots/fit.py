@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from woakelm.arrays import Floats
+from woakelm.arrays import Floats, Ints
 from woakelm.evaluation.scores import PART_NAMES, PARTS, ScoredRows
 from woakelm.plots import style
-from woakelm.plots.style import figure, keep_cloud, keep_peaks
+from woakelm.plots.style import MOST_DOTS, axis, figure, keep_cloud, keep_peaks
+
+HEIGHT = 270  # leaves room for the scores on a laptop
 
 
 def band(
@@ -27,30 +29,53 @@ def line(x: Any, y: Floats, name: str, colour: str, width: float = 1.5, **option
     )
 
 
-def dots(x: Any, y: Floats, name: str, colour: str, size: int = 5, opacity: float = 0.65) -> go.Scatter:
-    return go.Scatter(
-        x=x, y=y, name=name, mode="markers", marker={"color": colour, "size": size, "opacity": opacity}
-    )
+def dots(
+    x: Any, y: Floats, name: str, colour: str, size: int = 5, opacity: float = 0.65, **options: Any
+) -> go.Scatter:
+    marker = {"color": colour, "size": size, "opacity": opacity}
+    return go.Scatter(x=x, y=y, name=name, mode="markers", marker=marker, **options)
 
 
 def curves(rows: ScoredRows, part: str | None, label: str, ordered: bool) -> go.Figure:
     """One part, or with None all rows."""
     at, predicted = rows.pairs(part) if part else (np.arange(len(rows.actual)), rows.predicted)
+    if not ordered:
+        return _ranked(rows.actual[at], predicted, rows.half_widths[at], label)
     drawn = keep_peaks(rows.actual[at], predicted)
     at, predicted = at[drawn], predicted[drawn]
     x, x_title = _positions(rows, at)
     traces = [
         *band(x, predicted - rows.half_widths[at], predicted + rows.half_widths[at]),
-        line(x, rows.actual[at], "Measured", style.MEASURED),
-        line(x, predicted, "Predicted", style.MODEL),
+        line(x, rows.actual[at], "Measured", style.MEASURED, 2.5),
+        line(x, predicted, "Predicted", style.MODEL, 1.3),
     ]
-    chart = figure(traces, x_title, label, hovermode="x unified")
-    for name in PARTS if ordered and not part else ():
-        if len(inside := x[rows.of(name)[at]]):
-            shade = {"fillcolor": style.PART_COLOURS[name], "opacity": 0.1, "line_width": 0, "layer": "below"}
-            label_at = {"text": PART_NAMES[name], "textposition": "top left"}
-            chart.add_vrect(inside[0].item(), inside[-1].item(), label=label_at, **shade)
-    return chart
+    shades = [] if part else [_shade(x[rows.parts[at] == code], name) for code, name in enumerate(PARTS)]
+    return figure(traces, x_title, label, HEIGHT, hovermode="x unified", shapes=list(filter(None, shades)))
+
+
+def _ranked(actual: Floats, predicted: Floats, half_widths: Floats, label: str) -> go.Figure:
+    """Rows picked at random are no neighbours, and a line through them in turn would be all spikes."""
+    order = np.argsort(actual)
+    ranks = keep_cloud((actual - predicted)[order], most=MOST_DOTS // 2)
+    actual, predicted, half_widths = (values[order[ranks]] for values in (actual, predicted, half_widths))
+    ends = np.column_stack([predicted - half_widths, predicted + half_widths, np.full(len(ranks), np.nan)])
+    intervals = line(
+        np.repeat(ranks + 1, 3), ends.ravel(), "90% interval", style.MODEL_BAND, 2, hoverinfo="skip"
+    )
+    traces = [
+        *([] if np.isnan(half_widths).all() else [intervals]),
+        dots(ranks + 1, predicted, "Predicted", style.MODEL),
+        line(ranks + 1, actual, "Measured", style.MEASURED, 2.5),
+    ]
+    return figure(traces, "Rows, from the lowest measured value to the highest", label, HEIGHT)
+
+
+def _shade(x: np.ndarray, part: str) -> dict[str, Any] | None:
+    if not len(x):
+        return None
+    across = {"type": "rect", "x0": x[0].item(), "x1": x[-1].item(), "yref": "paper", "y0": 0, "y1": 1}
+    look = {"fillcolor": style.PART_COLOURS[part], "opacity": 0.15, "line": {"width": 0}, "layer": "below"}
+    return {**across, **look, "label": {"text": PART_NAMES[part], "textposition": "top left"}}
 
 
 def parity(rows: ScoredRows, label: str) -> go.Figure:
@@ -58,22 +83,35 @@ def parity(rows: ScoredRows, label: str) -> go.Figure:
     traces = [line(ends, ends, "Perfect", style.MEASURED, 1, showlegend=False, hoverinfo="skip")]
     for part in PARTS:
         at, predicted = rows.pairs(part)
-        drawn = keep_cloud(rows.actual[at] - predicted, most=1_000)
-        if len(drawn):
-            traces.append(
-                dots(rows.actual[at][drawn], predicted[drawn], PART_NAMES[part], style.PART_COLOURS[part])
-            )
-    return figure(traces, f"Measured {label}", "Predicted")
+        if len(drawn := keep_cloud(rows.actual[at] - predicted, most=MOST_DOTS // 3)):
+            traces.append(_part_dots(rows.actual[at[drawn]], predicted[drawn], part))
+    return figure(traces, f"Measured {label}", "Predicted", HEIGHT)
 
 
-def residuals(rows: ScoredRows, part: str, against_time: bool = False) -> go.Figure:
+def residuals(rows: ScoredRows, part: str) -> go.Figure:
+    _, predicted, errors = _drawn_errors(rows, part)
+    return _error_cloud(predicted, "Predicted", errors, part)
+
+
+def residuals_in_order(rows: ScoredRows, part: str) -> go.Figure:
+    at, _, errors = _drawn_errors(rows, part)
+    return _error_cloud(*_positions(rows, at), errors, part)
+
+
+def _drawn_errors(rows: ScoredRows, part: str) -> tuple[Ints, Floats, Floats]:
     at, predicted = rows.pairs(part)
     errors = rows.actual[at] - predicted
     drawn = keep_cloud(errors)
-    x, x_title = _positions(rows, at[drawn]) if against_time else (predicted[drawn], "Predicted")
-    cloud = dots(x, errors[drawn], PART_NAMES[part], style.PART_COLOURS[part])
-    chart = figure([cloud], x_title, "Measured − predicted", showlegend=True)
-    return chart.update_yaxes(zeroline=True, zerolinecolor=style.MEASURED)
+    return at[drawn], predicted[drawn], errors[drawn]
+
+
+def _error_cloud(x: np.ndarray, x_title: str, errors: Floats, part: str) -> go.Figure:
+    around_zero = axis("Measured − predicted", zeroline=True, zerolinecolor=style.MEASURED)
+    return figure([_part_dots(x, errors, part)], x_title, yaxis=around_zero, showlegend=True)
+
+
+def _part_dots(x: np.ndarray, y: Floats, part: str) -> go.Scatter:
+    return dots(x, y, PART_NAMES[part], style.PART_COLOURS[part], 6, marker_symbol=style.PART_SYMBOLS[part])
 
 
 def residual_histogram(rows: ScoredRows, part: str) -> go.Figure:
@@ -89,31 +127,3 @@ def _positions(rows: ScoredRows, at: np.ndarray) -> tuple[np.ndarray, str]:
     if rows.times is None:
         return rows.table_rows[at] + 1, "Row"
     return rows.times[at].astype("datetime64[ms]"), "Time"
-
-
-def split_bar(counts: dict[str, int], ordered: bool) -> go.Figure:
-    """The parts as blocks of one bar, or for a random split as shuffled stripes."""
-    total, stripes = sum(counts.values()), 100
-    parts = np.repeat(
-        list(counts), np.diff([0, *np.round(np.cumsum(list(counts.values())) / total * stripes)]).astype(int)
-    )
-    parts = parts if ordered else np.random.default_rng(0).permutation(parts)
-    bars = [
-        go.Bar(
-            x=np.flatnonzero(parts == part),
-            y=np.ones(np.sum(parts == part)),
-            name=f"{PART_NAMES[part]}: {count:,} rows ({count / total:.0%})",
-            marker_color=style.PART_COLOURS[part],
-            hoverinfo="skip",
-        )
-        for part, count in counts.items()
-        if count
-    ]
-    hidden = {"visible": False, "fixedrange": True}
-    layout: dict[str, Any] = {
-        "xaxis": hidden,
-        "yaxis": hidden,
-        "margin": {"l": 0, "r": 0, "t": 28, "b": 0},
-        "showlegend": True,
-    }
-    return figure(bars, height=56, barmode="overlay", bargap=0.12, **layout)

@@ -12,12 +12,13 @@ MEASURED = "#7d8894"
 MODEL = "#1f83c4"
 MODEL_BAND = "rgba(31, 131, 196, 0.2)"
 CHOSEN = "#d55e00"
-CHOSEN_BAND = "rgba(213, 94, 0, 0.18)"
 LEFT_OUT = "#cc79a7"
 FAINT = "rgba(125, 136, 148, 0.25)"
 PART_COLOURS = {"train": "#56b4e9", "validation": "#e69f00", "test": "#009e73"}
+PART_SYMBOLS = {"train": "circle-open", "validation": "diamond", "test": "circle"}
 
-MOST_POINTS = 3_000
+MOST_POINTS = 3_000  # on a line
+MOST_DOTS = 1_200  # each is an element of the page
 
 
 def text(words: str) -> str:
@@ -34,18 +35,19 @@ def figure(
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "xaxis": _axis(x_title),
-        "yaxis": _axis(y_title),
+        "xaxis": axis(x_title),
+        "yaxis": axis(y_title),
     }
     return go.Figure(traces, base).update_layout(**layout)
 
 
-def _axis(title: str) -> dict[str, Any]:
+def axis(title: str, **options: Any) -> dict[str, Any]:
     return {
-        "title": {"text": text(title), "standoff": 18},
+        "title": {"text": text(title), "standoff": 10},
         "automargin": True,
         "gridcolor": FAINT,
         "zeroline": False,
+        **options,
     }
 
 
@@ -65,7 +67,7 @@ def keep_peaks(*series: Floats, most: int = MOST_POINTS) -> Ints:
     return np.unique(np.concatenate(kept))
 
 
-def keep_cloud(values: Floats, most: int = MOST_POINTS) -> Ints:
+def keep_cloud(values: Floats, most: int = MOST_DOTS) -> Ints:
     """Rows to draw as points: an even sample, and the extremes of `values`."""
     if len(values) <= most:
         return np.arange(len(values))

@@ -88,15 +88,17 @@ def forecast_curves(rows: ScoredRows, ahead: Forecast, label: str) -> go.Figure:
         x, later = (times.astype("datetime64[ms]") for times in (rows.times[last], ahead.times))
     backtest = np.where(rows.of("test"), rows.predicted, rows.held_out)[last]
     traces = [
-        line(x, rows.actual[last], "Measured", style.MEASURED),
-        line(x, backtest, "Backtest", style.MODEL),
-        *band(later, ahead.lower, ahead.upper, colour=style.CHOSEN_BAND),
-        line(later, ahead.predictions, "Forecast", style.CHOSEN, 2.5, mode="lines+markers", marker_size=5),
+        line(x, rows.actual[last], "Measured", style.MEASURED, 2.5),
+        line(x, backtest, "Backtest", style.MODEL, 1.3),
+        *band(later, ahead.lower, ahead.upper),
+        line(later, ahead.predictions, "Forecast", style.MODEL, 2.5, mode="lines+markers", marker_size=7),
     ]
     if len(later) == 1:  # a band needs two points
         spread = {"array": ahead.upper - ahead.predictions, "arrayminus": ahead.predictions - ahead.lower}
         traces[-1].update(error_y=spread)
-    return figure(traces, "Time" if is_timed else "Row", label, hovermode="x unified")
+    end = {"type": "line", "x0": x[-1].item(), "x1": x[-1].item(), "yref": "paper", "y0": 0, "y1": 1}
+    end["line"] = {"color": style.MEASURED, "width": 1, "dash": "dot"}
+    return figure(traces, "Time" if is_timed else "Row", label, hovermode="x unified", shapes=[end])
 
 
 def ageing_curves(ageing: Ageing, step: int | None) -> go.Figure:

@@ -1,5 +1,6 @@
 // Draws a Plotly figure. A chart that leaves the page is kept, and comes back at no cost and with its zoom.
 const MOST_KEPT = 24;
+const LAPTOP_HEIGHT = 768;
 const CLEAR = "rgba(0, 0, 0, 0)";
 const kept = new Map(); // the least recently shown first
 let arriving;
@@ -50,14 +51,17 @@ function chartIn(parent, name) {
 }
 
 async function draw(chart, data) {
-  chart.style.height = `${data.height}px`;
+  // Heights are chosen for a laptop. A larger screen gets a taller chart.
+  const scale = data.static ? 1 : Math.min(Math.max(window.innerHeight / LAPTOP_HEIGHT, 0.85), 1.6);
+  const height = Math.round(scale * data.height);
+  chart.style.height = `${height}px`;
   chart.wanted = data;
   const Plotly = await plotly(data.library);
   const width = chart.clientWidth;
   if (!width || chart.wanted !== data) return;
   const style = getComputedStyle(chart);
   const [color, paper] = ["text", "background"].map((part) => style.getPropertyValue(`--st-${part}-color`));
-  const look = [width, color, data.figure].join();
+  const look = [width, height, color, data.figure].join();
   if (chart.drawn === look) return;
   const isNew = !chart.drawn;
   chart.drawn = look;
@@ -67,6 +71,7 @@ async function draw(chart, data) {
     uirevision: data.name,
     ...figure.layout,
     width,
+    height,
     font: { ...figure.layout.font, color, family: style.fontFamily },
     paper_bgcolor: CLEAR,
     plot_bgcolor: CLEAR,

@@ -1,9 +1,11 @@
 """The results of a model that looks back or ahead."""
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.common import show
-from pages.common.charts import chart
+from pages.common.charts import kept_chart
+from pages.common.kept import kept
 from woakelm.export.csv_file import csv_bytes
 from woakelm.plots import timing
 from woakelm.workflows import tables
@@ -18,30 +20,33 @@ def forecast_tab(result: TuneResult) -> None:
         return
     curves, numbers = st.columns([5, 2], gap="medium")
     with curves:
-        chart(timing.forecast_curves(result.rows, result.forecast, result.predictor.target_label))
+        kept_chart(timing.forecast_curves, result.rows, result.forecast, result.predictor.target_label)
         st.caption(timing.FORECAST_NOTE)
     with numbers:
-        shown = frame.set_axis([frame.columns[0].capitalize(), "Forecast", "Lower", "Upper"], axis=1)
-        st.dataframe(
-            shown.assign(**{name: shown[name].map(tables.number) for name in shown.columns[1:]}),
-            hide_index=True,
-            height=min(300, 38 + 35 * len(frame)),
-            column_config={"Time": st.column_config.DatetimeColumn(format="D MMM HH:mm")},
-        )
         show.download("Forecast", "forecast.csv", lambda: csv_bytes(frame))
+        shown = frame.set_axis([frame.columns[0].capitalize(), "Forecast", "Lower", "Upper"], axis=1)
+        if "Time" in shown:
+            shown["Time"] = shown["Time"].dt.strftime(
+                "%d %b %H:%M" + ":%S" * bool(shown["Time"].dt.second.any())
+            )
+        with st.container(height=300, border=False):
+            show.table(shown)
 
 
 def delays_tab(result: TuneResult) -> None:
-    lags = result.predictor.preparation.lags
-    assert lags
     st.caption(f"{timing.PROFILE_NOTE} You can overrule a delay on the Tune page.")
-    chart(timing.delay_profiles(result.profiles, lags.delays, lags.step))
-    show.table(tables.delays_table(result))
+    kept_chart(_profiles, result)
+    show.table(kept(tables.delays_table, result))
 
 
 def ageing_tab(result: TuneResult) -> None:
     lags = result.predictor.preparation.lags
     assert lags
-    assert result.ageing
     st.caption(timing.AGEING_NOTE)
-    chart(timing.ageing_curves(result.ageing, lags.step))
+    kept_chart(timing.ageing_curves, result.ageing, lags.step)
+
+
+def _profiles(result: TuneResult) -> go.Figure:
+    lags = result.predictor.preparation.lags
+    assert lags
+    return timing.delay_profiles(result.profiles, lags.delays, lags.step)

@@ -2,119 +2,112 @@
 
 from collections.abc import Callable
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from pages.common import show
-from pages.common.charts import chart
+from pages.common.charts import kept_chart
+from pages.common.kept import kept
 from pages.common.results.in_time import ageing_tab, delays_tab, forecast_tab
 from pages.common.text import literal
-from pages.common.tune.runs import try_lags, tune_again
-from pages.common.workspace import Workspace
-from woakelm.evaluation.convergence import bounds_hit, narrowed, read_convergence, widened
-from woakelm.evaluation.scores import PART_NAMES
+from woakelm.evaluation.convergence import read_convergence
+from woakelm.evaluation.scores import PART_NAMES, ScoredRows
 from woakelm.plots import drivers, fit, search
 from woakelm.workflows import tables
 from woakelm.workflows.result import TuneResult
 
+DIGITS = {"R²": 4}  # the mean's is all but 0
+
 
 def fit_tab(result: TuneResult) -> None:
     rows, label = result.rows, result.predictor.target_label
-    scores, baselines = st.columns(2, gap="medium")
-    with scores:
-        show.table(tables.scores_table(result))
-        st.caption(tables.scores_note(result))
-    with baselines:
-        if result.scores.baselines:
-            show.table(tables.baselines_table(result))
-        else:
-            st.caption("Baselines are scored on test rows, and this run kept none.")
     names = {part: name for part, name in PART_NAMES.items() if result.scores.metrics[part]}
-    curves, parity = st.columns([5, 3], gap="medium")
-    with parity:
-        chart(fit.parity(rows, label))
-    with curves:
-        place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
         shown = st.segmented_control(
             "Rows shown",
             [*names, "all"],
-            default=rows.judged_part,
+            default=kept(_judged_part, rows),
             format_func=lambda part: names.get(part, "All rows"),
             required=True,
             label_visibility="collapsed",
         )
-        with place:
-            chart(fit.curves(rows, None if shown == "all" else shown, label, result.split == "time"))
+        st.caption(tables.scores_note(result))
+    curves, parity = st.columns([5, 3], gap="medium")
+    with curves:
+        kept_chart(fit.curves, rows, None if shown == "all" else shown, label, result.split == "time")
+    with parity:
+        kept_chart(fit.parity, rows, label)
+    scores, baselines = st.columns(2, gap="medium")
+    with scores:
+        show.table(kept(tables.scores_table, result).round(DIGITS))
+    with baselines:
+        if result.scores.baselines:
+            show.table(kept(tables.baselines_table, result).round(DIGITS))
+        else:
+            st.caption("Baselines are scored on test rows, and this run kept none.")
 
 
 def residuals_tab(result: TuneResult) -> None:
-    rows, part = result.rows, result.rows.judged_part
+    rows, part = result.rows, kept(_judged_part, result.rows)
     st.caption(
         "Sound errors scatter evenly around zero. A slope, a funnel or a wave is something left unlearnt."
     )
-    figures = fit.residuals(rows, part), fit.residuals(rows, part, True), fit.residual_histogram(rows, part)
-    for column, figure in zip(st.columns(3), figures, strict=True):
+    for column, draw in zip(
+        st.columns(3), (fit.residuals, fit.residuals_in_order, fit.residual_histogram), strict=True
+    ):
         with column:
-            chart(figure)
+            kept_chart(draw, rows, part)
 
 
 def drivers_tab(result: TuneResult) -> None:
-    model = result.predictor
-    names = result.features_by_importance()
     importance, curve = st.columns([2, 3], gap="medium")
     with importance:
         st.caption(drivers.IMPORTANCE_NOTE)
-        chart(drivers.importance(result.importances))
+        kept_chart(_importance, result)
         if result.dropped:
-            st.caption(literal(tables.run_facts(result)["Input selection"]))
-    if not names:
-        return
-    with curve:
-        numeric = [name for name in names if not model.features[name].categories]
-        with st.container(horizontal=True):
-            first = st.selectbox("Fitted curve along", names)
-            others = [name for name in numeric if name != first and first in numeric]
-            second = st.selectbox("Surface with", others, None, placeholder="A second input")
-        chart(drivers.surface(model, first, second) if second else drivers.response(result, first))
-        note = "The other inputs stay at their typical values. Dotted or pale parts are extrapolation."
-        st.caption(f"This is the steady state. {note}" if model.preparation.lags else note)
+            st.caption(literal(kept(tables.run_facts, result)["Input selection"]))
+    if names := result.features_by_importance():
+        with curve:
+            _response(result, names)
+
+
+def _response(result: TuneResult, names: list[str]) -> None:
+    model = result.predictor
+    numeric = [name for name in names if not model.features[name].categories]
+    with st.container(horizontal=True):
+        first = st.selectbox("Fitted curve along", names)
+        others = [name for name in numeric if name != first and first in numeric]
+        second = st.selectbox("Surface with", others, None, placeholder="A second input", disabled=not others)
+    if second:
+        kept_chart(drivers.surface, model, first, second)
+    else:
+        kept_chart(drivers.response, result, first)
+    note = "The other inputs stay at their typical values. Dotted or pale parts are extrapolation."
+    st.caption(f"This is the steady state. {note}" if model.preparation.lags else note)
 
 
 def search_tab(result: TuneResult) -> None:
-    around = result.surroundings
-    charts = {
-        read_convergence(result.trace): search.convergence(result.trace),
-        "If the validation error still falls at the right, more rows would help.": search.error_curve(
-            around.learning, "Rows fitted"
-        ),
-        "A larger C fits harder: underfit lies to the left, overfit to the right.": search.error_curve(
-            around.along_c, "log₁₀ C", around.chosen.log_c
-        ),
-        "A larger σ is smoother: overfit lies to the left, underfit to the right.": search.error_curve(
-            around.along_sigma, "log₁₀ σ", around.chosen.log_sigma
-        ),
-    }
-    cells = [*st.columns(2, gap="medium"), *st.columns(2, gap="medium")]
-    for cell, (reading, figure) in zip(cells, charts.items(), strict=True):
-        with cell:
-            st.caption(reading)
-            chart(figure)
+    around, chosen = result.surroundings, result.surroundings.chosen
+    first, *others = st.container(key="small-charts").columns(4)
+    with first:
+        kept_chart(search.convergence, result.trace)
+        st.caption(read_convergence(result.trace))
+    curves = (
+        (around.learning, "Rows fitted", None, search.LEARNING_NOTE),
+        (around.along_c, search.LOG_C, chosen.log_c, search.C_NOTE),
+        (around.along_sigma, search.LOG_SIGMA, chosen.log_sigma, search.SIGMA_NOTE),
+    )
+    for column, (curve, title, at, note) in zip(others, curves, strict=True):
+        with column:
+            kept_chart(search.error_curve, curve, title, at)
+            st.caption(note)
 
 
 def model_tab(result: TuneResult) -> None:
-    show.facts(tables.run_facts(result))
+    show.facts(kept(tables.run_facts, result))
     if result.log:
         st.subheader("Cleaning", anchor=False)
         show.table(tables.cleaning_table(result.log))
-
-
-def search_again(result: TuneResult, workspace: Workspace) -> None:
-    """One click to wider or narrower bounds."""
-    hit = bounds_hit(result.trace)
-    moves = [("Widen and tune again", widened, f"The best value lies on {' and '.join(hit)}.")] * bool(hit)
-    moves.append(("Fine search", narrowed, "Tune again with bounds close around the best value."))
-    try_lags(result, workspace)
-    for label, move, note in moves:
-        tune_again(result, workspace, label, note, search=move(result.settings.search, result.trace))
 
 
 def tabs_for(result: TuneResult) -> dict[str, Callable[[TuneResult], None]]:
@@ -130,3 +123,11 @@ def tabs_for(result: TuneResult) -> dict[str, Callable[[TuneResult], None]]:
         ("Model", model_tab, True),
     )
     return {name: draw for name, draw, applies in tabs if applies}
+
+
+def _judged_part(rows: ScoredRows) -> str:
+    return rows.judged_part
+
+
+def _importance(result: TuneResult) -> go.Figure:
+    return drivers.importance(result.importances)

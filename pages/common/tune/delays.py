@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from pages.common.charts import chart
+from pages.common.charts import kept_chart
+from pages.common.layout import folded
 from pages.common.text import literal
 from pages.common.tune.timing import change_timing
 from pages.common.widgets import pick_one
@@ -19,20 +20,23 @@ FOUND = -1
 
 
 def delay_cards(workspace: Workspace, dataset: Dataset, expanded: bool) -> None:
-    lags, names = dataset.preparation.lags, list(dataset.profiles)
-    if lags is None or not names:
-        return
-    with st.expander("Delays", expanded, icon=":material/schedule:"):
-        st.caption(f"{PROFILE_NOTE} You can overrule it.")
-        if len(names) > MOST_CARDS:
-            names = st.multiselect("Inputs shown", names, names[: 2 * ACROSS], max_selections=MOST_CARDS)
-        for start in range(0, len(names), ACROSS):
-            for cell, name in zip(st.columns(ACROSS), names[start : start + ACROSS], strict=False):
-                with cell.container(gap=None):
-                    _card(workspace, dataset, lags, name)
+    if (lags := dataset.preparation.lags) and dataset.profiles:
+        folded("Delays", partial(_cards, workspace, dataset, lags), expanded, ":material/schedule:")
+
+
+def _cards(workspace: Workspace, dataset: Dataset, lags: Lags) -> None:
+    names = list(dataset.profiles)
+    st.caption(f"{PROFILE_NOTE} You can overrule it.")
+    if len(names) > MOST_CARDS:
+        names = st.multiselect("Inputs shown", names, names[: 2 * ACROSS], max_selections=MOST_CARDS)
+    for start in range(0, len(names), ACROSS):
+        for cell, name in zip(st.columns(ACROSS, gap="xsmall"), names[start : start + ACROSS], strict=False):
+            with cell.container(gap=None):
+                _card(workspace, dataset, lags, name)
 
 
 def _card(workspace: Workspace, dataset: Dataset, lags: Lags, name: str) -> None:
+    place = list(dataset.profiles).index(name)
     profile, given = dataset.profiles[name], lags.settings.delays.get(name)
     found = f"Found: {delay_words(profile, lags.step)}" if profile.is_clear else "No clear delay"
     choices = {
@@ -44,7 +48,7 @@ def _card(workspace: Workspace, dataset: Dataset, lags: Lags, name: str) -> None
         words = [f"{each} ({delay:,} steps)" for each, delay in zip(words, delays, strict=True)]
     choices |= dict(zip(delays, words, strict=True))
     pick_one(literal(name), choices, FOUND if given is None else given, partial(_overrule, workspace, name))
-    chart(delay_profile(profile, lags.step, name in lags.delays), static=True, key=f"profile-{name}")
+    kept_chart(delay_profile, profile, lags.step, name in lags.delays, static=True, key=f"profile-{place}")
 
 
 def _overrule(workspace: Workspace, name: str, delay: int) -> None:

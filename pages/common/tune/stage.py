@@ -1,51 +1,76 @@
 """The right-hand side of the Tune page: the search while it runs, and its replay afterwards."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
 from pages.common import show
-from pages.common.layout import go_to
-from pages.common.live import live_chart, watch
-from pages.common.text import literal
-from pages.common.tune.runs import is_current, try_lags
+from pages.common.charts import chart, kept_chart
+from pages.common.layout import go_to, link
+from pages.common.live import follow
+from pages.common.tune.runs import TUNE, current_result, is_of_loaded_file, try_lags
 from pages.common.workspace import Workspace
-from woakelm.plots.search import live_search
+from woakelm.plots import search
 from woakelm.progress import Trace
+from woakelm.workflows.jobs import Job
+from woakelm.workflows.result import TuneResult
 from woakelm.workflows.tables import number
 
-
-def stage(workspace: Workspace) -> None:
-    job, result = workspace.job("tune"), workspace.result
-    if job and job.error:
-        st.error(literal(job.error), icon=":material/error:")
-    elif job and (job.running or job.result):
-        watch(job, lambda: _search(job.trace, glide=job.pace > 0))
-    elif result and is_current(result, workspace):
-        show.verdict(result.diagnosis, brief=True)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("See the results", type="primary", icon=":material/arrow_forward:"):
-                go_to("Results")
-            try_lags(result, workspace)
-            st.caption(f"{result.trace.evaluations:,} settings tried. The run took {result.seconds:.2f} s.")
-        _search(result.trace, replay=True)
-    else:
-        with st.container(
-            border=True, height=420, vertical_alignment="center", horizontal_alignment="center"
-        ):
-            if result:
-                st.markdown("The data or settings have changed since the last run.", width="content")
-            st.caption("Press **Tune** to watch the whales search for the best C and σ.", width="content")
+INVITATION = "Press Tune to watch the whales search for the best C and σ."
+BEFORE_SEARCH = "The whales appear here when the search begins."
 
 
-def _search(trace: Trace | None, replay: bool = False, glide: bool = False) -> None:
-    if trace is None:
+def stage(workspace: Workspace, is_ready: bool) -> None:
+    if follow(workspace, TUNE, partial(_live, workspace)) or not is_ready:
         return
+    earlier = workspace.result
+    if result := current_result(workspace):
+        _outcome(result, workspace)
+    elif earlier and is_of_loaded_file(earlier, workspace):
+        show.placard("The settings have changed since the last run.", INVITATION)
+        link("Results", "See the earlier result")
+    elif not workspace.failed(TUNE):
+        show.placard("", INVITATION)
+
+
+def _live(workspace: Workspace, job: Job[TuneResult]) -> None:
+    if trace := job.trace:
+        _readings(trace)
+        chart(search.live_search(trace, glide=job.pace > 0), key="search")
+    else:
+        show.placard("", BEFORE_SEARCH)
+    if (task := workspace.tasks.get(TUNE)) and task.subject != workspace.subject:
+        st.caption("This run keeps the data and settings that it started with. They have changed since.")
+
+
+def _outcome(result: TuneResult, workspace: Workspace) -> None:
+    trace, diagnosis = result.trace, result.diagnosis
+    reason_for_lags = diagnosis.advice[:1] if result.suggested_lag else ()
+    show.verdict(replace(diagnosis, evidence=(), advice=reason_for_lags))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        try_lags(result, workspace)
+        st.button(
+            "See the results",
+            type="secondary" if result.suggested_lag else "primary",
+            icon=":material/arrow_forward:",
+            on_click=partial(go_to, "Results"),
+        )
+        stopped = "Stopped early, with the best so far. " * (trace.iterations < trace.planned_iterations)
+        st.caption(
+            f"{stopped}{trace.evaluations:,} settings tried. The run took {result.seconds:.{2 * (result.seconds < 10)}f} s."
+        )
+    _readings(trace)
+    kept_chart(search.replay, trace)
+
+
+def _readings(trace: Trace) -> None:
     log_c, log_sigma = trace.leaders[-1, :2].tolist()
-    readings = {
-        "Iteration": f"{trace.iterations} of {trace.planned_iterations}",
-        "Best validation RMSE": number(float(trace.best[-1] ** 0.5)),
-        "C": number(10**log_c),
-        "σ": number(10**log_sigma),
-    }
-    for column, (label, value) in zip(st.columns(len(readings)), readings.items(), strict=True):
-        column.metric(label, value)
-    live_chart(live_search(trace, replay, glide), key="replay" if replay else "search")
+    show.readings(
+        {
+            "Iteration": f"{trace.iterations} of {trace.planned_iterations}",
+            "Best RMSE in the search": number(float(trace.best[-1] ** 0.5)),
+            "C": number(10**log_c),
+            "σ": number(10**log_sigma),
+        }
+    )

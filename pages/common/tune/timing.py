@@ -29,12 +29,6 @@ class Durations:
     step: int | None
     longest: int  # steps
 
-    @classmethod
-    def of(cls, workspace: Workspace, table: Table) -> "Durations":
-        share = early_share(workspace.settings.split.test_size)
-        step = workspace.cached("step", (table, share), lambda: sampling_step(table, share))
-        return cls(step, min(MOST_LAG, max(1, len(table.frame) // 5)))
-
     @property
     def offered(self) -> list[int]:
         lengths = [minutes * 60 * SECOND for minutes in MINUTES]
@@ -74,8 +68,19 @@ class Durations:
         return int(count) if count.isdecimal() else -(-interval_length(typed) // (self.step or SECOND))
 
 
-def is_series(workspace: Workspace, table: Table) -> bool:
-    """Whether the rows follow one another in time, so that there is a past to speak of."""
+def durations_of(workspace: Workspace, table: Table) -> Durations | None:
+    """None for rows that have no past to speak of, and with the reason for those whose clock is of no use."""
+    if not _is_series(workspace, table):
+        return None
+    share = early_share(workspace.settings.split.test_size)
+    step = workspace.outcome("step", (table, share), lambda: sampling_step(table, share))
+    if isinstance(step, WoaKelmError):
+        st.caption(literal(str(step)))
+        return None
+    return Durations(step, min(MOST_LAG, max(1, len(table.frame) // 5)))
+
+
+def _is_series(workspace: Workspace, table: Table) -> bool:
     settings = workspace.settings
     if settings.timing.looks_back or settings.split.kind == "time" or table.time_column is not None:
         return True
@@ -89,17 +94,14 @@ def change_timing(workspace: Workspace, **fields: Any) -> None:
 
 
 def purpose(workspace: Workspace, durations: Durations) -> None:
+    def take(is_forecast: bool) -> None:
+        horizon = durations.offered[len(durations.offered) // 3] if is_forecast else None
+        change_timing(workspace, horizon=horizon, max_lag=None, delays={})
+
     timing = workspace.settings.timing
     note = "A soft sensor estimates the target from the plant's present state. A forecast uses only the past."
-    is_forecast = bool(timing.horizon)
-    if (
-        choose("The model should", PURPOSES, is_forecast, workspace.key(f"purpose-{is_forecast}"), note)
-        != is_forecast
-    ):
-        horizon = None if is_forecast else durations.offered[len(durations.offered) // 3]
-        change_timing(workspace, horizon=horizon, max_lag=None, delays={})
-        st.rerun()
-    if is_forecast:
+    choose("The model should", PURPOSES, bool(timing.horizon), take, note)
+    if timing.horizon:
         durations.pick(
             "How far ahead",
             timing.horizon,
