@@ -6,8 +6,9 @@ from sklearn.linear_model import Ridge, RidgeCV
 from threadpoolctl import threadpool_info
 
 from woakelm.models import fitting, parallel
-from woakelm.models.drift import PENALTIES, Drift, trend_penalty
+from woakelm.models.drift import Drift
 from woakelm.models.kelm import Design
+from woakelm.models.ridge import PENALTIES, trend_penalty
 from woakelm.models.scaling import Scaling
 from woakelm.models.terms import Term, Warp
 from woakelm.progress import Monitor

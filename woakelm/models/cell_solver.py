@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.linalg import cho_solve
 
 from woakelm.arrays import Floats, Ints
-from woakelm.models.drift import fit_trend
 from woakelm.models.expert import Expert
 from woakelm.models.parallel import Report, blocks
 from woakelm.models.reduced import ReducedSolver
-from woakelm.models.solve import cholesky, invert_lower
+from woakelm.models.ridge import fit_trend
+from woakelm.models.solve import cholesky, invert_lower, solve_factored
 
 if TYPE_CHECKING:
     from woakelm.models.kelm import Design
@@ -64,7 +63,7 @@ class CellSolver:
                 values[np.diag_indices(len(values))] += 1 / design.C
             upper[strip, onward] = values
         factor = cholesky(upper.T, design.C)  # which reads the lower triangle alone
-        weights = cho_solve((factor.T, False), self.y[members], check_finite=False)
+        weights = solve_factored(factor, self.y[members])
         if self.copies is None:
             return members, weights, np.full(len(members), np.nan)
         return members, weights, weights / _precisions(invert_lower(factor), self.copies[members])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from woakelm.arrays import Floats
 from woakelm.errors import SettingsError
@@ -26,7 +26,7 @@ LARGEST_NORM = 1e7
 
 def squared_distances(A: Floats, B: Floats) -> Floats:
     """|a - b|² for (n, p) and (m, p) rows, as (n, m)."""
-    distances: Floats = cdist(A, B, "sqeuclidean")
+    distances: Floats = scipy.spatial.distance.cdist(A, B, "sqeuclidean")
     return distances
 
 
@@ -36,7 +36,7 @@ def measure_against(measure: Measure, B: Floats) -> Callable[[Floats], Floats]:
         return lambda A: A @ B.T
     if measure == "absolute":
         packed = np.ascontiguousarray(B)
-        return lambda A: cdist(np.ascontiguousarray(A), packed, "cityblock")
+        return lambda A: scipy.spatial.distance.cdist(np.ascontiguousarray(A), packed, "cityblock")
     origin = B.mean(axis=0)
     centred = B - origin
     if (norms := _norms(centred)).max() > LARGEST_NORM:

@@ -45,8 +45,11 @@ class ShiftedSolver:
                     return self._substitute(pivots, multipliers, int(enough[0]) + 1)
                 if failed or self.steps == self._most_steps:
                     return None
-            for _ in range(min(STEPS_AT_ONCE, self._most_steps - self.steps)):
-                self._step()
+            self.grow(STEPS_AT_ONCE)
+
+    def grow(self, steps: int) -> None:
+        for _ in range(min(steps, self._most_steps - self.steps)):
+            self._step()
 
     def _substitute(self, pivots: Floats, multipliers: Floats, steps: int) -> Floats:
         right = np.zeros(steps)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from importlib import import_module
 from typing import TypeVar
 
-from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
@@ -23,7 +23,15 @@ _holders = 0
 
 @cache
 def _libraries() -> ThreadpoolController:
+    import_module("scipy.linalg")  # it brings a BLAS of its own, which must be there to be found
     return ThreadpoolController()
+
+
+@cache
+def thread_count() -> int:
+    from joblib import cpu_count
+
+    return min(MOST_THREADS, int(cpu_count()))
 
 
 @contextmanager
@@ -53,7 +61,7 @@ def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], report: Report | None = None
 ) -> list[Result]:
     """Results in the order of the items. `report` is called on the caller's thread."""
-    threads = min(len(items), MOST_THREADS, cpu_count()) if len(items) > 1 else 1
+    threads = min(len(items), thread_count()) if len(items) > 1 else 1
     results: list[Result] = []
     with single_threaded_blas(), ExitStack() as stack:
         pool = ThreadPoolExecutor(threads)

@@ -1,11 +1,11 @@
 """The least-squares problem of a KELM over all rows, with kernels on a few centres only (Nyström)."""
 
 import numpy as np
-from scipy.linalg import cho_solve, lapack
+import scipy
 
 from woakelm.arrays import Floats, Ints
 from woakelm.models.parallel import Report, blocks
-from woakelm.models.solve import Kernel, cholesky, invert_lower
+from woakelm.models.solve import Kernel, cholesky, invert_lower, solve_factored
 
 BLOCK_ROWS = 1_000
 STRIP = 192
@@ -18,7 +18,9 @@ class ReducedSolver:
     def __init__(self, kernel: Kernel, candidates: Floats, most: int, C: float) -> None:
         matrix = kernel(candidates, candidates)
         prior = matrix.diagonal().copy()
-        factor, pivots, rank, _ = lapack.dpstrf(matrix.T, lower=1, tol=LEAST_VARIANCE * prior.max())
+        factor, pivots, rank, _ = scipy.linalg.lapack.dpstrf(
+            matrix.T, lower=1, tol=LEAST_VARIANCE * prior.max()
+        )
         rank = min(rank, most)
         factor, self._kernel, self._C = np.tril(factor[:, :rank]), kernel, C
         self.chosen: Ints = pivots[:rank].astype(np.int64) - 1
@@ -37,7 +39,7 @@ class ReducedSolver:
             gram += features @ features.T
             moments += features @ y[block]
         self._root = cholesky(gram, self._C)
-        self._weights: Floats = cho_solve((self._root.T, False), moments) @ self._whitening
+        self._weights: Floats = solve_factored(self._root, moments) @ self._whitening
         return self._weights
 
     def left_out_errors(self, X: Floats, y: Floats, repeats: Ints) -> Floats:

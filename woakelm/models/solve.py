@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+import scipy
 
 from woakelm.arrays import Floats
 from woakelm.errors import SettingsError
@@ -33,18 +33,20 @@ def solve_exact(kernel: Kernel, X: Floats, y: Floats, C: float, monitor: Monitor
             panel -= below @ below[:width].T
         diagonal = cholesky(panel[:width], C)
         panel[:width] = diagonal
-        panel[width:] = np.linalg.solve(diagonal, panel[width:].T).T
+        panel[width:] = scipy.linalg.solve_triangular(
+            diagonal, panel[width:].T, lower=True, check_finite=False
+        ).T
         panels.append(panel)
 
     beta = np.array(y, dtype=float)
     for start, panel in zip(starts, panels, strict=True):
         end = start + PANEL
-        beta[start:end] = solve_triangular(panel[:PANEL], beta[start:end], lower=True)
+        beta[start:end] = scipy.linalg.solve_triangular(panel[:PANEL], beta[start:end], lower=True)
         beta[end:] -= panel[PANEL:] @ beta[start:end]
     for start, panel in zip(starts[::-1], panels[::-1], strict=True):
         end = start + PANEL
         remainder = beta[start:end] - panel[PANEL:].T @ beta[end:]
-        beta[start:end] = solve_triangular(panel[:PANEL], remainder, lower=True, trans="T")
+        beta[start:end] = scipy.linalg.solve_triangular(panel[:PANEL], remainder, lower=True, trans="T")
     return beta
 
 
@@ -57,11 +59,17 @@ def cholesky(matrix: Floats, C: float) -> Floats:
         ) from None
 
 
+def solve_factored(factor: Floats, y: Floats) -> Floats:
+    """(L Lᵀ)⁻¹ y. SciPy would copy L, but not its transpose."""
+    solution: Floats = scipy.linalg.cho_solve((factor.T, False), y, check_finite=False)
+    return solution
+
+
 def invert_lower(factor: Floats) -> Floats:
     """Invert a lower triangle in place, by matrix products, which unlike SciPy's LAPACK let threads run."""
     half = len(factor) // 2
     if half < 32:
-        factor[:] = lapack.dtrtri(factor, lower=1)[0]
+        factor[:] = scipy.linalg.lapack.dtrtri(factor, lower=1)[0]
     else:
         first, second = invert_lower(factor[:half, :half]), invert_lower(factor[half:, half:])
         factor[half:, :half] = -second @ (factor[half:, :half] @ first)

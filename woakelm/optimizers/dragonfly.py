@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from woakelm.arrays import Floats, Mask
 from woakelm.optimizers.base import Generational
@@ -52,7 +52,9 @@ class Dragonfly(Generational):
     def _sees(self, others: Floats, radius: float) -> Mask:
         """(flies, others): whether each is within `radius` of the box in every dimension."""
         widths = np.where(self.high > self.low, self.high - self.low, 1)
-        near: Mask = cdist(self.positions / widths, others / widths, "chebyshev") <= radius
+        near: Mask = (
+            scipy.spatial.distance.cdist(self.positions / widths, others / widths, "chebyshev") <= radius
+        )
         return near
 
 

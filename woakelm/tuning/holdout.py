@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 from scipy.linalg import blas
-from sklearn.linear_model import RidgeCV
 
 from woakelm.arrays import Floats
 from woakelm.errors import SettingsError
@@ -14,6 +13,7 @@ from woakelm.models.kernels import rbf, squared_distances
 from woakelm.models.lanczos import ShiftedSolver
 from woakelm.models.parallel import single_threaded_blas
 from woakelm.models.rbf_matrix import RBFMatrix
+from woakelm.models.ridge import ridge_predictions
 from woakelm.models.solve import solve_exact
 from woakelm.tuning.records import ErrorCurve
 
@@ -75,8 +75,8 @@ class HoldoutObjective:
         return ErrorCurve(np.append(sizes, len(order)).astype(float), train, validation)
 
     def reference_errors(self) -> tuple[float, float]:
-        ridge = RidgeCV(np.logspace(-6, 3, 10)).fit(self._X, self._y)
-        return self._mean_square(self._y_val), self._mean_square(self._y_val - ridge.predict(self._X_val))
+        linear = ridge_predictions(self._X, self._y, self._X_val)
+        return self._mean_square(self._y_val), self._mean_square(self._y_val - linear)
 
     @single_threaded_blas()
     def weights(self, log_c: float, log_sigma: float) -> Floats:

@@ -6,14 +6,13 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import cho_solve
 
 from woakelm.arrays import Floats, Ints
 from woakelm.models.cells import nearest_anchor, place_anchors, positions_by_label
-from woakelm.models.drift import fit_trend, trend_penalty
 from woakelm.models.kelm import Design
 from woakelm.models.kernels import measure_against, squared_distances
-from woakelm.models.solve import invert_lower
+from woakelm.models.ridge import fit_trend, trend_penalty
+from woakelm.models.solve import invert_lower, solve_factored
 from woakelm.tuning.folds import Fold
 
 # Below this share of the kernel's trace, 1/C drowns in rounding and the final solve could fail.
@@ -98,7 +97,7 @@ class Patch:
     def _solve_one(self, kernel: Floats, noise: Floats | None, C: Floats) -> tuple[Floats, Floats | None]:
         kernel += (np.eye(len(kernel)) if noise is None else noise) / C[0]
         factor = np.linalg.cholesky(kernel).astype(float, copy=False)
-        weights = cho_solve((factor.T, False), self.y[:, None], check_finite=False)
+        weights = solve_factored(factor, self.y[:, None])
         if self.own is None:
             return weights, None
         return weights, np.sum(invert_lower(factor)[:, self.own] ** 2, axis=0)[:, None]

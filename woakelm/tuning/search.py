@@ -31,7 +31,7 @@ def search(problem: Problem, settings: SearchSettings, monitor: Monitor | None =
 
 
 def _tune(problem: Problem, settings: SearchSettings, monitor: Monitor) -> tuple[Tuned, Study | None]:
-    if settings.preset == "classic" and settings.holds_out and settings.kernel in (None, "rbf"):
+    if settings.is_textbook:
         return tune_classic(problem, settings, monitor), None
     with single_threaded_blas():
         study = Study.of(problem, settings, monitor)

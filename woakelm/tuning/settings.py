@@ -59,6 +59,11 @@ class SearchSettings:
         """Whether the search needs validation rows set aside."""
         return self.fitness == "holdout" or (self.fitness is None and self.preset == "classic")
 
+    @property
+    def is_textbook(self) -> bool:
+        """The classic preset with its own kernel and fitness, which has a search of its own."""
+        return self.preset == "classic" and self.holds_out and self.kernel in (None, "rbf")
+
 
 def _check_count(name: str, value: int, least: int, most: int) -> None:
     if not (isinstance(value, int | np.integer) and least <= value <= most):

@@ -6,9 +6,28 @@ from dataclasses import dataclass
 
 from woakelm.capacity import about, check_memory, size
 from woakelm.data.dataset import Dataset
+from woakelm.models.fitting import CENTRES, MOST_EXACT_ROWS
+from woakelm.models.parallel import thread_count
+from woakelm.tuning.classic import MOST_SEARCH_ROWS
+from woakelm.tuning.folds import K_FOLDS, WALK_BORDERS
 from woakelm.workflows.settings import TuneSettings
 
 LONG_SECONDS = 15
+
+# Seconds of one laptop core. Where there are two figures, the second is for each column.
+LEARNING = (3.0, 0.035)  # one design
+SEARCH = (4.0, 0.01)
+CELL_ROW = (9e-5, 3e-7)  # fitting one row in cells
+SCORED_ROW = (3e-5, 1e-6)  # predicting and judging it
+WHALE_MOVE = 1e-4
+MASK_MOVE = 1e-2
+OPERATION = 1e-11  # in a matrix product
+CORE_SHARE = 0.7  # what each further core adds
+
+# Bytes.
+BASE = 2e8
+THREAD = (8e7, 5e5)
+ROW = (300, 80)
 
 
 @dataclass(frozen=True)
@@ -36,5 +55,35 @@ class Estimate:
 
 
 def estimate(data: Dataset, settings: TuneSettings) -> Estimate:
-    rows, columns = data.X.shape
-    return Estimate(rows, columns, 5 + 2e-4 * rows, 2e8 + 100 * rows * columns)
+    return estimate_for(*data.X.shape, settings, in_time_order=data.split == "time")
+
+
+def estimate_for(rows: int, columns: int, settings: TuneSettings, in_time_order: bool = True) -> Estimate:
+    def cost(figures: tuple[float, float]) -> float:
+        return figures[0] + figures[1] * columns
+
+    search, seen = settings.search, rows * (1 - settings.split.test_size)
+    refits = rows / seen if settings.refit_all or settings.timing.horizon else 0.0
+    if search.is_textbook:
+        whole = seen**3 / 3 if seen <= MOST_EXACT_ROWS else seen * CENTRES * (2 * CENTRES + 500)
+        tuning = min(seen / MOST_SEARCH_ROWS, 1) ** 2 + OPERATION * whole * (1 + refits)
+        matrices = 4 * min(seen, MOST_EXACT_ROWS) ** 2
+    else:
+        designs, fits = _passes(search.fitness or ("walk" if in_time_order else "loo"))
+        learning = designs * cost(LEARNING) * (search.preset == "auto")
+        tuning = (learning + cost(SEARCH)) * min(seen / 1_000, 1) + seen * cost(CELL_ROW) * (fits + refits)
+        matrices = thread_count() * (THREAD[0] + THREAD[1] * columns * min(seen / 40_000, 1))
+    shared = tuning * (1 + search.select_features) + rows * cost(SCORED_ROW)
+    moves = search.whales * search.iterations * (WHALE_MOVE + MASK_MOVE * search.select_features)
+    seconds = moves + shared / (1 + CORE_SHARE * (thread_count() - 1))
+    return Estimate(rows, columns, seconds, BASE + matrices + rows * cost(ROW))
+
+
+def _passes(fitness: str) -> tuple[int, float]:
+    """How many designs are learnt, and how many times over the rows are fitted."""
+    return {
+        "loo": (1, 1.7),
+        "holdout": (2, 1.8),
+        "kfold": (1, K_FOLDS),
+        "walk": (len(WALK_BORDERS), sum(WALK_BORDERS)),
+    }[fitness]

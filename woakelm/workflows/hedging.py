@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from woakelm.arrays import Floats
-from woakelm.models.drift import fit_trend, trend_penalty
 from woakelm.models.kelm import KELM, Expert
+from woakelm.models.ridge import ridge, ridge_predictions
 from woakelm.tuning.folds import folds_for
 from woakelm.tuning.records import Problem, Tuned
 
@@ -42,7 +42,7 @@ class Hedge:
                 intercept=self.share * (expert.intercept + intercept),
             )
 
-        base = shrunk(model.base, *_ridge(model.design.scaling.apply(X), y))
+        base = shrunk(model.base, *ridge(model.design.scaling.apply(X), y))
         return replace(model, base=base, local=tuple(map(shrunk, model.local)))
 
 
@@ -50,18 +50,13 @@ def hedged(tuned: Tuned, problem: Problem, is_forecast: bool) -> tuple[Tuned, He
     rows, y = tuned.model.design.scaling.apply(problem.X), problem.y
     linear = np.full(len(y), np.nan)
     for fold in folds_for(problem, "walk", np.arange(len(y)), 0):
-        slope, intercept = _ridge(rows[fold.fitted], y[fold.fitted])
-        linear[fold.scored] = rows[fold.scored] @ slope + intercept
+        linear[fold.scored] = ridge_predictions(rows[fold.fitted], y[fold.fitted], rows[fold.scored])
     for share in (1 / 3, 1 / 2) if is_forecast and problem.is_change else (1 / 2,):
         held_out, hedge = share * (tuned.held_out + linear), Hedge(share)
         if _is_no_worse(held_out - y, tuned.held_out - y):
             model = hedge.applied(tuned.model, problem.X, y)
             return replace(tuned, model=model, held_out=held_out, notes=(*tuned.notes, str(hedge))), hedge
     return tuned, None
-
-
-def _ridge(rows: Floats, y: Floats) -> tuple[Floats, float]:
-    return fit_trend(rows, y, trend_penalty(rows, y))
 
 
 def _is_no_worse(errors: Floats, rival: Floats) -> bool:

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
-from woakelm.models.drift import trend_penalty
 from woakelm.models.kelm import Design
 from woakelm.models.parallel import in_parallel
+from woakelm.models.ridge import trend_penalty
 from woakelm.models.scaling import Scaling
 from woakelm.progress import Monitor
 from woakelm.tuning.learning.adam import Parameter
