@@ -4,7 +4,10 @@ python start.py [OPTIONS OF woakelm]
 python start.py test [OPTIONS OF pytest]
 """
 
+from __future__ import annotations  # so that an old Python gets as far as the message about it
+
 import hashlib
+import signal
 import subprocess
 import sys
 import venv
@@ -22,10 +25,19 @@ def install(extra: str) -> None:
     if stamp.exists():
         return
     print("Setting up. The first time takes a few minutes.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
+    if Path(sys.prefix).resolve() != ENVIRONMENT:  # Windows cannot replace a Python that is running
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]"], cwd=ROOT):
         sys.exit("The dependencies could not be installed. The first start needs a package index.")
     stamp.touch()
+
+
+def hand_over(*arguments: str, folder: Path | None = None) -> int:
+    """The child hears Ctrl-C itself, and must be left to finish any file that it is writing."""
+    with subprocess.Popen([PYTHON, "-m", *arguments], cwd=folder) as child:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+        return child.wait()
 
 
 def main(arguments: list[str]) -> int:
@@ -33,9 +45,9 @@ def main(arguments: list[str]) -> int:
         sys.exit("WOA-KELM needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("test")
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return hand_over("pytest", *arguments[1:], folder=ROOT)
     install("onnx")
-    return subprocess.call([PYTHON, "-m", "woakelm", *arguments])
+    return hand_over("woakelm", *arguments)
 
 
 if __name__ == "__main__":

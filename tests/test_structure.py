@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "woakelm"
 # Each may import only from itself and from those before it.
 LAYERS = [
-    *("arrays", "errors", "capacity", "progress", "serving", "workers"),
+    *("arrays", "errors", "capacity", "progress", "serving", "shield", "workers"),
     *("data", "models", "optimizers", "tuning", "evaluation", "comparison", "voting"),
     *("workflows", "plots", "export", "cli"),
 ]

@@ -10,7 +10,9 @@ from tests.plants import plant
 from woakelm import load_model
 from woakelm.data.cleaning import CleaningSettings
 from woakelm.data.cleaning.settings import Derived, Rule
+from woakelm.errors import OutputError
 from woakelm.export.batch_folder import folder_name
+from woakelm.export.files import write_file
 from woakelm.export.history import History
 from woakelm.export.settings_file import settings_bytes
 from woakelm.export.tune_files import FILES
@@ -136,6 +138,32 @@ def test_other_data_or_settings_never_pass_for_finished(batch, frame, tmp_path):
         assert "--overwrite" in printed.err
     assert batch("y,z", "--overwrite", "--json").statuses == ["tuned", "tuned"]
     assert notes.read_text() == "mine"
+
+
+def test_results_of_a_release_with_fewer_settings_are_kept(batch, tmp_path):
+    batch("y")
+    record = json.loads((path := tmp_path / "out/y/parameters.json").read_bytes())
+    del record["settings"]["timing"]
+    path.write_bytes(json.dumps(record).encode())
+    assert batch("y", "--json").statuses == ["kept"]
+
+
+def test_no_more_targets_start_at_once_than_memory_holds(batch, monkeypatch):
+    monkeypatch.setattr("woakelm.workers.local.free_memory", lambda: 1_000)
+    printed = batch("y,z", "--jobs", 2)
+    assert (printed.code, "Tuning 1 at once" in printed.err) == (0, True)
+
+
+def test_a_summary_opened_in_excel_meanwhile_costs_no_result(batch, monkeypatch, tmp_path):
+    def write_unless_open(path, content):
+        if path.suffix == ".csv" and path.exists():
+            raise OutputError(f"{path} is open.")
+        write_file(path, content)
+
+    monkeypatch.setattr("woakelm.export.batch_folder.write_file", write_unless_open)
+    printed = batch("y,z", "--json")
+    assert (printed.code, printed.statuses, "is open" in printed.err) == (0, ["tuned", "tuned"], True)
+    assert json.loads((tmp_path / "out/summary.json").read_bytes())["targets"] == printed.targets
 
 
 def test_odd_names_stay_inside_and_apart(batch, frame, tmp_path):

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -89,6 +90,65 @@ def test_nothing_is_overwritten_unasked(run):
     command = ["predict", "out/model.woakelm", "plant.csv", "--out"]
     assert [run(*command, "p.csv", *more).code for more in ([], [], ["--overwrite"])] == [0, 2, 0]
     assert "is an input" in run(*command, "plant.csv", "--overwrite").err
+
+
+def test_results_never_take_the_place_of_an_input(run):
+    Path("plant.csv").rename("predictions.csv")
+    done = run("tune", "predictions.csv", "--target", "y", "--out", ".", "--overwrite")
+    assert (done.code, len(pd.read_csv("predictions.csv"))) == (2, 120)
+    assert "is an input" in done.err
+
+
+def test_an_earlier_forecast_goes_with_its_model_but_a_file_of_that_name_stays(run):
+    times = pd.date_range("2024-03-01", periods=200, freq="h", name="time")
+    plant(200).set_index(times).to_csv("plant.csv")
+    command = [
+        "tune",
+        "plant.csv",
+        "--target",
+        "y",
+        "--out",
+        "out",
+        "--overwrite",
+        "--preset",
+        "classic",
+        *QUICK,
+    ]
+    assert run(*command, "--horizon", 2).code == 0
+    assert (forecast := Path("out/forecast.csv")).exists()
+    run(*command)
+    assert not forecast.exists()
+    forecast.write_bytes(b"mine")
+    run(*command)
+    assert forecast.read_bytes() == b"mine"
+
+
+def test_a_long_run_is_announced_on_stderr(run, monkeypatch):
+    command = ["tune", "plant.csv", "--target", "y", "--json", *QUICK, "--out"]
+    assert run(*command, "short").err == ""
+    monkeypatch.setattr("woakelm.workflows.estimate.LONG_SECONDS", 0)
+    done = run(*command, "long")
+    assert re.fullmatch(r"Tuning on 120 rows takes about .* of memory\.\n", done.err)
+    assert json.loads(done.out)["target"] == "y"
+
+
+def test_a_run_that_cannot_fit_is_refused_and_writes_nothing(run, monkeypatch):
+    monkeypatch.setattr("woakelm.capacity.free_memory", lambda: 1_000)
+    done = run("tune", "plant.csv", "--target", "y", "--out", "out")
+    assert (done.code, Path("out").exists()) == (2, False)
+    assert "of memory" in done.err
+
+
+def test_predictions_are_not_passed_off_as_a_workbook(run):
+    done = run("predict", FORMS.parent / "formats/model-1-classic.woakelm", "plant.csv", "--out", "p.xlsx")
+    assert (done.code, "p.csv" in done.err) == (2, True)
+
+
+def test_zoned_days_keep_their_midnight(run):
+    rows = pd.read_csv(FORMS.parent / "formats/rows.csv").iloc[:3, 1:]
+    rows.assign(day=[f"2024-01-0{day} 00:00:00+01:00" for day in (1, 2, 3)]).to_csv("new.csv", index=False)
+    run("predict", FORMS.parent / "formats/model-1-classic.woakelm", "new.csv", "--out", "p.csv")
+    assert pd.read_csv("p.csv").day[0] == "2024-01-01 00:00:00+01:00"
 
 
 @pytest.mark.parametrize(

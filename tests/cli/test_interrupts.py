@@ -30,7 +30,6 @@ def workers_of(process):
 
 
 def both_have_begun(process, seconds):
-    """In the few milliseconds between a worker's birth and its first orders, loky itself would complain."""
     return sum(worker.cpu_times().user >= seconds for worker in workers_of(process)) >= 2
 
 
@@ -66,6 +65,28 @@ def test_vote_takes_its_workers_with_it():
         assert interrupt(process) == (130, "", "")
 
 
+def test_a_worker_that_is_just_being_born_makes_no_noise():
+    script = """
+import os, signal, time
+from joblib import delayed
+from joblib.externals.loky.backend import fork_exec
+from woakelm.cli.interrupts import ending_at_once
+from woakelm.workers.local import in_processes
+
+def born_at_a_bad_time(*arguments, usual=fork_exec.fork_exec, **options):
+    child = usual(*arguments, **options)
+    os.kill(os.getpid(), signal.SIGINT)
+    time.sleep(0.3)
+    return child
+
+fork_exec.fork_exec = born_at_a_bad_time
+with ending_at_once():
+    list(in_processes([delayed(time.sleep)(60)] * 2, 2))
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=50)
+    assert (ended.returncode, ended.stderr) == (130, b"")
+
+
 def test_a_killed_batch_leaves_whole_folders_and_resumes(run, tmp_path):
     command = ["batch", "plant.csv", "--targets", "y,z,w", "--out", "out", "--preset", "classic", "--json"]
     with started("woakelm", *command, "--jobs", 2) as process:
@@ -85,7 +106,7 @@ def test_files_that_are_being_written_are_finished_first(tmp_path):
     script = """
 import pathlib, signal, time
 from woakelm.cli.interrupts import ending_at_once
-from woakelm.export.files import write_files
+from woakelm.export.files import write_folder
 
 class SlowDisk(pathlib.PosixPath):
     def write_bytes(self, content):
@@ -94,7 +115,7 @@ class SlowDisk(pathlib.PosixPath):
         return super().write_bytes(content)
 
 with ending_at_once():
-    write_files({SlowDisk("out/a"): b"whole", SlowDisk("out/b"): b"whole"})
+    write_folder(SlowDisk("out"), {"a": b"whole", "b": b"whole"})
     time.sleep(60)
 """
     assert subprocess.call([sys.executable, "-c", script]) == 130

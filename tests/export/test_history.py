@@ -72,6 +72,19 @@ def test_a_newer_history_is_left_alone_and_the_run_is_not_lost(result):
     assert "newer WOA-KELM" in recorded(result, History()).diagnosis.caveats[-1]
 
 
+def test_an_entry_knows_its_size_and_gives_it_back(result):
+    run, path = History().record(result), home() / "history.sqlite"
+    full, taken = path.stat().st_size, History().entries()[0].bytes
+    History().delete(run)
+    assert result.X.nbytes < taken == pytest.approx(full - path.stat().st_size, abs=8192)
+
+
+def test_a_run_too_large_for_the_history_is_not_lost(result, monkeypatch):
+    monkeypatch.setattr("woakelm.export.history.MOST_RUN_BYTES", 1_000)
+    assert "at most 1 GB" in recorded(result, History()).diagnosis.caveats[-1]
+    assert History().entries() == []
+
+
 def test_a_warm_start_draws_on_similar_runs_only(result):
     History().record(result)
     settings = replace(result.settings, warm_start=True)

@@ -62,6 +62,13 @@ def test_an_oversized_file_is_refused_unread(content):
         load_model(with_member(content, "manifest.json", lambda _: b" " * 60_000_000))
 
 
+def test_what_was_written_opens_however_large_but_a_zip_bomb_does_not(content, monkeypatch):
+    monkeypatch.setattr("woakelm.export.archive.MOST_UNPACKED_BYTES", 100)
+    assert model_bytes(load_model(content)) == content
+    with pytest.raises(LimitError):
+        load_model(with_member(content, "arrays/0.npy", lambda _: bytes(100_000)))
+
+
 @given(st.data())
 def test_damage_gives_a_refusal_or_the_same_model(content, data):
     place = data.draw(st.integers(0, len(content) - 1))

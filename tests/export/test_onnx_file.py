@@ -7,6 +7,7 @@ import onnxruntime
 import pytest
 
 from tests.plants import plant, tuned
+from woakelm.errors import LimitError
 from woakelm.export.onnx_file import onnx_bytes
 from woakelm.models.kernels import KERNELS
 
@@ -40,6 +41,13 @@ def test_local_models():
     kelm = replace(result.predictor.kelm.design, cell_rows=40).fit(result.X, result.rows.actual)
     assert len(kelm.local) > 5
     assert_same_under_onnxruntime(replace(result.predictor, kelm=kelm))
+
+
+def test_a_model_past_the_limit_of_onnx_is_refused(monkeypatch):
+    model = tuned(FRAME, "auto").predictor
+    monkeypatch.setattr("woakelm.export.onnx_file.MOST_BYTES", model.kelm.centres.nbytes)
+    with pytest.raises(LimitError, match="at most 2 GB"):
+        onnx_bytes(model)
 
 
 def test_text_inputs_and_limits_of_the_target():

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from datetime import datetime
 
 import numpy as np
 import openpyxl
@@ -8,10 +9,9 @@ import pandas as pd
 import pytest
 
 from tests.plants import plant, tuned
-from woakelm.errors import OutputError, StorageError
-from woakelm.export import workbook
+from woakelm.errors import StorageError
+from woakelm.export import tune_files, workbook
 from woakelm.export.csv_file import csv_bytes
-from woakelm.export.files import write_files
 from woakelm.export.settings_file import load_settings
 from woakelm.export.tune_files import FILES, parameters_workbook
 
@@ -78,8 +78,31 @@ def test_settings_come_back_whole_and_a_misspelt_key_is_named(result):
         load_settings(content.replace(b'"whales"', b'"wales"'))
 
 
-def test_files_are_written_whole_or_not_at_all(tmp_path):
-    (tmp_path / "file").write_text("in the way")
-    with pytest.raises(OutputError):
-        write_files({tmp_path / "first": b"1", tmp_path / "file" / "second": b"2"})
-    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+def test_cells_keep_within_what_excel_can_hold():
+    table = pd.DataFrame(
+        {
+            "text": ["x" * 40_000, "<r>a & b</r>", None],
+            "time": pd.to_datetime(["1899-12-31 08:00", None, "2024-02-29 23:59"]),
+            "count": pd.array([None, 2, 3], dtype="Int64"),
+            "value": [np.nan, -0.25, 1e300],
+        }
+    )
+    book = workbook.Workbook()
+    book.add_table("Odd", table)
+    _, first, second, third = openpyxl.load_workbook(io.BytesIO(book.finish())).active.values
+    assert (len(first[0]), first[0][-5:]) == (32_767, "cell)")
+    assert first[1:] == ("1899-12-31 08:00:00", None, None)
+    assert second == ("<r>a & b</r>\u200b", None, 2, -0.25)
+    assert third == (None, datetime(2024, 2, 29, 23, 59), 3, 1e300)
+
+
+def test_parameters_too_many_for_a_sheet_lose_only_kernel_terms(monkeypatch):
+    result = tuned(plant(), "auto")
+    names = [
+        name for name, _ in openpyxl.load_workbook(io.BytesIO(parameters_workbook(result))).active.values
+    ]
+    kept = next(row for row, name in enumerate(names) if name.startswith("terms"))
+    monkeypatch.setattr(tune_files, "MOST_ROWS", kept)
+    sheet = openpyxl.load_workbook(io.BytesIO(parameters_workbook(result))).active
+    assert {"C", "sigma", "seed", "versions.numpy"} <= {cell.value for cell in sheet["A"]}
+    assert f"last {len(names) - 1 - kept:,} values are left out" in sheet[1][-1].value

@@ -50,14 +50,14 @@ def compare(
     from woakelm.cli.inputs import open_job
     from woakelm.comparison.settings import RaceSettings
     from woakelm.export.compare_files import FILES
-    from woakelm.export.files import check_folder, write_files
+    from woakelm.export.files import check_folder, write_folder
     from woakelm.workflows import compare as workflow
     from woakelm.workflows import compare_tables, tables
 
     names = None if optimizers is None else tuple(optimizers.lower().replace(",", " ").split())
     plan = overridden(RaceSettings(), optimizers=names, runs=runs, budget=budget, population=whales)
     if out:
-        check_folder(out, overwrite)
+        check_folder(out, overwrite, FILES, files)
     table, settings = open_job(files, reading, settings_file, target, features)
     parts = overridden(
         settings.split, kind=split, validation_size=validation_size, test_size=test_size, group=group
@@ -73,7 +73,7 @@ def compare(
     ):
         result = workflow.compare(table, settings, plan, monitor, workers=cluster)
     if out:
-        write_files({out / name: build(result) for name, build in FILES.items()})
+        write_folder(out, {name: build(result) for name, build in FILES.items()})
 
     if as_json:
         printing.print_json(result.summary())

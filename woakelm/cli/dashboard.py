@@ -22,11 +22,18 @@ def open_dashboard(host: str, port: int | None, browser: bool, shared: bool) -> 
     # As `python -m streamlit`, but in this process, so that a signal to it ends the server.
     sys.argv = ["streamlit", "run", str(_app_path()), *options]
     with ending_at_once(code=0):
-        print(f"WOA-KELM is at http://{host}:{port}  {audience} Ctrl-C ends it.", flush=True)
+        print(f"WOA-KELM is at http://{_name_to_visit(host)}:{port}  {audience} Ctrl-C ends it.", flush=True)
         try:
             runpy.run_module("streamlit", run_name="__main__")
         except SystemExit as ending:  # Python would now wait for the threads of a run
             leave(1 if ending.code else 0)
+
+
+def _name_to_visit(host: str) -> str:
+    """A browser on Windows cannot visit the address that stands for all addresses."""
+    if host in ("0.0.0.0", "::"):
+        return socket.gethostname()
+    return f"[{host}]" if ":" in host else host
 
 
 def _app_path() -> Path:

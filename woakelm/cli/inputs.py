@@ -1,12 +1,12 @@
 """From what was typed to a table and settings."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from woakelm.cli.options import overridden
-from woakelm.data.columns import find_column, quoted
+from woakelm.data.columns import find_column, plain, quoted
 from woakelm.data.reading import read_table
 from woakelm.data.table import ReadOptions, Table
 from woakelm.errors import AmbiguousFileError, SettingsError, StorageError
@@ -34,6 +34,10 @@ def open_table(
     return table, overridden(settings, features=None if features is None else names_in(features, table.frame))
 
 
+def input_files(files: list[Path], *others: Path | None) -> list[Path]:
+    return [*files, *filter(None, others)]
+
+
 def with_target(settings: TuneSettings, target: str | None, table: Table) -> TuneSettings:
     if not (target or settings.target):
         raise SettingsError(f"Name the column to predict with --target. The file has {quoted(table.frame)}.")
@@ -53,11 +57,12 @@ def read_lab(path: Path, sheet: str | None, typed: ReadOptions) -> Table:
             options = overridden(options, **{doubt.option: answer})
 
 
-def names_in(listed: str, columns: Iterable[str]) -> tuple[str, ...]:
+def names_in(listed: str, columns: Collection[str]) -> tuple[str, ...]:
     """Split A,B at its commas, but for those inside a column's own name, such as "Flow (kg, dry)"."""
-    pieces, names = next(csv.reader([listed]), []), []
+    pieces, names = next(csv.reader([" ".join(listed.splitlines())]), []), []
+    longest = 1 + max((plain(name).count(",") for name in columns), default=0)
     while pieces:
-        lengths = range(len(pieces), 0, -1)
+        lengths = range(min(longest, len(pieces)), 1, -1)
         length = next((n for n in lengths if find_column(columns, ",".join(pieces[:n])) is not None), 1)
         names.append(",".join(pieces[:length]).strip())
         del pieces[:length]

@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from woakelm.export.files import WRITING
+from woakelm.shield import SHIELD
 
-ENDING = (signal.SIGINT, signal.SIGTERM)
-WRITING_SECONDS = 10
-SHOW_CURSOR = b"\x1b[?25h"  # a progress bar hides it
+if sys.platform == "win32":
+    ENDING = (signal.SIGINT, signal.SIGBREAK)
+else:
+    ENDING = (signal.SIGINT, signal.SIGTERM)
+SHIELD_SECONDS = 30
 
 
 @contextmanager
@@ -59,10 +61,16 @@ def on_first_interrupt(act: Callable[[], None]) -> Iterator[None]:
 
 def leave(code: int) -> NoReturn:
     """Worker processes follow by themselves, and SQLite undoes an unfinished entry of the history."""
-    WRITING.acquire(timeout=WRITING_SECONDS)
+    SHIELD.acquire(timeout=SHIELD_SECONDS)
     with suppress(OSError, ValueError):
-        if sys.stderr.isatty():
-            os.write(sys.stderr.fileno(), SHOW_CURSOR + b"\n")
+        if (
+            sys.__stderr__ and sys.__stderr__.isatty()
+        ):  # a progress bar hides the cursor, and wraps sys.stderr
+            from rich.console import Console
+
+            console = Console(file=sys.__stderr__)
+            console.show_cursor()
+            console.line()
     os._exit(code)
 
 

@@ -49,3 +49,6 @@ def main() -> None:
     except WoaKelmError as error:
         warn(f"Error: {error}")
         sys.exit(2)
+    except MemoryError:
+        warn("Error: The machine ran out of memory. Use fewer rows or inputs, or close other programs.")
+        sys.exit(2)

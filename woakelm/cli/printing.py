@@ -12,7 +12,7 @@ from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as ProgressBar
 from rich.table import Table
 
-from woakelm.cli.terminal import harmless
+from woakelm.cli.terminal import harmless, warn
 from woakelm.evaluation.diagnosis import Diagnosis
 from woakelm.progress import Monitor, Progress
 from woakelm.workflows.tables import number
@@ -50,13 +50,13 @@ def print_diagnosis(diagnosis: Diagnosis) -> None:
 
 @contextmanager
 def progress_shown() -> Iterator[Monitor]:
-    """A bar on stderr, if that is a terminal."""
+    """On stderr: what the work has to tell and, if that is a terminal, a bar."""
     console = _console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     with ProgressBar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Starting", total=1.001)  # a finished bar would stop its clock between stages
+        task = bar.add_task("Reading", total=1.001)  # a finished bar would stop its clock between stages
 
         def show(progress: Progress) -> None:
             bar.update(task, description=harmless(progress.stage), completed=progress.fraction)
 
-        yield Monitor(show)
+        yield Monitor(show, warn)

@@ -21,25 +21,24 @@ def tune(
 ) -> None:
     """Tune a model on a file, judge it, and write it to a folder."""
     from woakelm.cli import printing
-    from woakelm.cli.inputs import with_target
+    from woakelm.cli.inputs import input_files, with_target
     from woakelm.data.checks import FEWEST_ROWS
     from woakelm.data.timing.lab import with_lab
-    from woakelm.export.files import check_folder, write_files
+    from woakelm.export.files import check_folder
     from woakelm.export.history import History
     from woakelm.export.recorded import tune_and_record
-    from woakelm.export.tune_files import files_for
+    from woakelm.export.tune_files import FILES, FORECAST, files_for, write_results
     from woakelm.workflows import tables
 
-    check_folder(out, overwrite)
-    table, lab, settings = open_tuning(files, reading, tuning)
-    settings = with_target(settings, target, lab or table)
-    if lab:
-        table = with_lab(table, lab, settings.target, settings.timing.lab, FEWEST_ROWS)
+    check_folder(out, overwrite, [*FILES, FORECAST], input_files(files, tuning.get("lab")))
     with printing.progress_shown() as monitor:
+        table, lab, settings = open_tuning(files, reading, tuning)
+        settings = with_target(settings, target, lab or table)
+        if lab:
+            table = with_lab(table, lab, settings.target, settings.timing.lab, FEWEST_ROWS)
         result = tune_and_record(table, settings, History(), monitor)
         monitor.report("Writing the files")
-        contents = files_for(result)
-        write_files({out / name: content for name, content in contents.items()})
+        write_results(out, contents := files_for(result))
 
     if as_json:
         printing.print_json(result.summary())

@@ -7,6 +7,7 @@ import typer
 
 from woakelm.cli import options
 from woakelm.cli.options import option, overridden, reads_tables
+from woakelm.errors import OutputError
 
 Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A .woakelm file.")]
 
@@ -26,32 +27,36 @@ def predict(
 ) -> None:
     """Predict each row of a file, with its 90% interval (or its class's probabilities) and its status."""
     from woakelm.cli import printing
-    from woakelm.cli.inputs import read_lab
+    from woakelm.cli.inputs import input_files, read_lab
     from woakelm.data.reading import read_table
     from woakelm.data.table import ReadOptions
     from woakelm.data.timing.lab import with_lab
     from woakelm.export.csv_file import csv_bytes
-    from woakelm.export.files import check_file, write_files
+    from woakelm.export.files import check_file, write_file
     from woakelm.export.model_file import load_model
     from woakelm.workflows import predict as workflow
     from woakelm.workflows.tables import metric_table
     from woakelm.workflows.vote.classifier import Classifier, classify
 
-    check_file(out, overwrite, [model_file, *files, *([lab] if lab else [])])
-    model = load_model(model_file)
-    if isinstance(model, Classifier):
-        classified = classify(
-            model, read_table(files, ReadOptions(**{"interval": model.interval, **reading}))
+    if out.suffix.lower() in (".xlsx", ".xls"):
+        raise OutputError(
+            f"Predictions are written as CSV, which Excel opens. Name {out.with_suffix('.csv')}."
         )
-        predictions, scores = classified.predictions, classified.scores()
-    else:
-        table = read_table(files, workflow.reading_for(model, ReadOptions(**reading)))
-        if lab:
-            clock = overridden(workflow.lab_clock(model), zone=time_zone, sampled_at=lab_time)
-            table = with_lab(table, read_lab(lab, lab_sheet, ReadOptions(**reading)), model.target, clock)
-        predictions = workflow.predict(model, table)
-        scores = metric_table("Against", {"measured values": predictions.metrics})
-    write_files({out: csv_bytes(predictions.frame())})
+    check_file(out, overwrite, input_files(files, model_file, lab))
+    with printing.progress_shown() as monitor:
+        model, typed = load_model(model_file), ReadOptions(**reading)
+        table = read_table(files, workflow.reading_for(model, typed))
+        if isinstance(model, Classifier):
+            classified = classify(model, table, monitor)
+            predictions, scores = classified.predictions, classified.scores()
+        else:
+            if lab:
+                clock = overridden(workflow.lab_clock(model), zone=time_zone, sampled_at=lab_time)
+                table = with_lab(table, read_lab(lab, lab_sheet, typed), model.target, clock)
+            predictions = workflow.predict(model, table, monitor)
+            scores = metric_table("Against", {"measured values": predictions.metrics})
+        monitor.report("Writing the file")
+        write_file(out, csv_bytes(predictions.frame()))
     counts = ", ".join(
         f"{count:,} {status}" for status, count in predictions.status_counts().items() if count
     )
@@ -68,8 +73,7 @@ def export(
 ) -> None:
     """Write a model as an ONNX graph, scaling included."""
     from woakelm.cli import printing
-    from woakelm.errors import OutputError
-    from woakelm.export.files import check_file, write_files
+    from woakelm.export.files import check_file, write_file
     from woakelm.export.model_file import load_model
     from woakelm.workflows.vote.classifier import Classifier
 
@@ -82,5 +86,5 @@ def export(
         )
     from woakelm.export.onnx_file import onnx_bytes  # its absence must not hide the refusal above
 
-    write_files({onnx: onnx_bytes(model)})
+    write_file(onnx, onnx_bytes(model))
     printing.say(f"Wrote {onnx}. It takes the columns {', '.join(model.preparation.columns)}.")

@@ -37,9 +37,9 @@ def vote(
 ) -> None:
     """Train a weighted vote of classifiers on a target that is a class, and write it to a folder."""
     from woakelm.cli import printing
-    from woakelm.cli.inputs import names_in, open_job
+    from woakelm.cli.inputs import input_files, names_in, open_job
     from woakelm.data.reading import read_table
-    from woakelm.export.files import check_folder, write_files
+    from woakelm.export.files import check_folder, write_folder
     from woakelm.export.history import History
     from woakelm.export.recorded import recorded
     from woakelm.export.vote_files import FILES
@@ -48,7 +48,7 @@ def vote(
     from woakelm.workflows.vote import run, tables
     from woakelm.workflows.vote.settings import VoteSettings
 
-    check_folder(out, overwrite)
+    check_folder(out, overwrite, FILES, input_files(files, test))
     table, job = open_job(files, reading, settings_file, target, features)
     lineup = None if members is None else names_in(members, ())
     effort = {"seed": seed, "whales": whales, "iterations": iterations}
@@ -61,7 +61,7 @@ def vote(
     with printing.progress_shown() as monitor:
         result = recorded(run.vote(table, settings, test_table, monitor), History())
         monitor.report("Writing the files")
-        write_files({out / name: build(result) for name, build in FILES.items()})
+        write_folder(out, {name: build(result) for name, build in FILES.items()})
 
     if as_json:
         printing.print_json(result.summary())

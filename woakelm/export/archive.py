@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from woakelm.errors import LimitError
 from woakelm.export.envelope import Envelope, Record
 
 MANIFEST = "manifest.json"
-MOST_UNPACKED_BYTES = 2_000_000_000
+MOST_UNPACKED_BYTES = 2_000_000_000  # unless the file itself is larger: ours are not compressed
 MOST_MANIFEST_BYTES = 50_000_000
-DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, MemoryError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError)
 
 
 def pack(envelope: Envelope[Record], record: Record) -> bytes:
@@ -24,20 +24,22 @@ def pack(envelope: Envelope[Record], record: Record) -> bytes:
         def store(value: Any) -> Any:
             if isinstance(value, np.generic):
                 return value.item()
-            name = f"arrays/{len(archive.filelist)}.npy"
-            with archive.open(zipfile.ZipInfo(name), "w") as member:
+            entry = zipfile.ZipInfo(f"arrays/{len(archive.filelist)}.npy")
+            entry.file_size = value.nbytes  # by which zipfile knows to allow for more than 2 GB
+            with archive.open(entry, "w") as member:
                 np.save(member, value, allow_pickle=False)
-            return name
+            return entry.filename
 
         archive.writestr(zipfile.ZipInfo(MANIFEST), envelope.write(record, store))
     return buffer.getvalue()
 
 
-def unpack(envelope: Envelope[Record], content: bytes) -> Record:
+def unpack(envelope: Envelope[Record], file: BinaryIO) -> Record:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            check_size(envelope, sum(member.file_size for member in archive.infolist()))
-            check_size(envelope, archive.getinfo(MANIFEST).file_size, MOST_MANIFEST_BYTES)
+        most = max(MOST_UNPACKED_BYTES, file.seek(0, io.SEEK_END))
+        with zipfile.ZipFile(file) as archive:
+            _check_size(envelope, sum(member.file_size for member in archive.infolist()), most)
+            _check_size(envelope, archive.getinfo(MANIFEST).file_size, MOST_MANIFEST_BYTES)
             unread = set(archive.namelist())
 
             def fetch(_: type, name: str) -> Any:
@@ -47,9 +49,13 @@ def unpack(envelope: Envelope[Record], content: bytes) -> Record:
             return envelope.read(archive.read(MANIFEST), fetch)
     except DAMAGE as error:
         raise envelope.refusal(str(error)) from None
+    except MemoryError:
+        raise LimitError(
+            f"This {envelope.kind} file needs more memory than is free, or is damaged."
+        ) from None
 
 
-def check_size(envelope: Envelope[Any], size: int, most: int = MOST_UNPACKED_BYTES) -> None:
+def _check_size(envelope: Envelope[Any], size: int, most: int) -> None:
     if size > most:
         raise LimitError(
             f"This {envelope.kind} file is too large: {size:,} bytes, and the limit is {most:,}."

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 
 from woakelm.data.columns import plain, quoted
-from woakelm.errors import OutputError, StorageError
+from woakelm.errors import OutputError, WoaKelmError
 from woakelm.export.csv_file import csv_bytes
-from woakelm.export.files import check_folder, clear_drafts, write_files
+from woakelm.export.files import check_folder, clear_drafts, write_file
 from woakelm.export.model_file import load_model
-from woakelm.export.parameters import json_text
-from woakelm.export.tune_files import FILES
+from woakelm.export.parameters import json_bytes, read_json, settings_in
+from woakelm.export.tune_files import FILES, FORECAST
 from woakelm.workflows.batch import BatchPlan
 
 FORMAT = "woakelm batch"
@@ -47,11 +46,11 @@ def folder_name(target: str, columns: Iterable[str]) -> str:
 
 
 class BatchFolder:
-    def __init__(self, path: Path, plan: BatchPlan, overwrite: bool) -> None:
+    def __init__(self, path: Path, plan: BatchPlan, overwrite: bool, inputs: Collection[Path]) -> None:
         """Finds what earlier calls have finished. Results of other data or settings need `overwrite`."""
-        if path.is_dir():
-            clear_drafts(path)
-        check_folder(path, overwrite or _read_json(path / SUMMARY_JSON).get("format") == FORMAT)
+        clear_drafts(path)
+        is_ours = read_json(path / SUMMARY_JSON).get("format") == FORMAT
+        check_folder(path, overwrite or is_ours, [SUMMARY_JSON, SUMMARY_CSV], inputs)
         columns = list((plan.lab or plan.table).frame.columns)
         self.path = path
         self.folders = {target: path / folder_name(target, columns) for target in plan.settings}
@@ -60,7 +59,8 @@ class BatchFolder:
         for target, folder in self.folders.items():
             if folder.is_symlink() or folder.is_file():
                 raise OutputError(f"{folder} is a file or a link, where a folder of results is due. Move it.")
-            record = _read_json(folder / "parameters.json")
+            clear_drafts(folder)
+            record = read_json(folder / "parameters.json")
             if record and not _is_of(record, plan, target):
                 outdated.append(target)
             elif record and _is_whole(folder):
@@ -70,6 +70,8 @@ class BatchFolder:
                 f"{path} holds results for {quoted(outdated)} from other data, settings or fellow targets. "
                 "Name a new folder, or add --overwrite."
             )
+        for target in self.having("waiting"):
+            check_folder(self.folders[target], True, [*FILES, FORECAST], inputs)
 
     @property
     def ended(self) -> int:
@@ -79,8 +81,9 @@ class BatchFolder:
         return [target for target, outcome in self.outcomes.items() if outcome.status == status]
 
     def write_summary(self) -> None:
-        contents = {SUMMARY_JSON: json_text(self.summary()).encode(), SUMMARY_CSV: csv_bytes(self.table())}
-        write_files({self.path / name: content for name, content in contents.items()})
+        """The CSV goes last, since it may be open in Excel."""
+        write_file(self.path / SUMMARY_JSON, json_bytes(self.summary()))
+        write_file(self.path / SUMMARY_CSV, csv_bytes(self.table()))
 
     def summary(self) -> dict[str, Any]:
         targets = {
@@ -116,23 +119,19 @@ def _row(target: str, entry: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _read_json(path: Path) -> dict[str, Any]:
-    try:
-        record = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return record if isinstance(record, dict) else {}
-
-
 def _is_of(record: dict[str, Any], plan: BatchPlan, target: str) -> bool:
     source = record.get("data")
-    same_data = isinstance(source, dict) and source.get("fingerprint") == plan.table_for(target).fingerprint
-    return same_data and record.get("settings") == json.loads(json.dumps(asdict(plan.settings[target])))
+    if settings_in(record) != plan.settings[target] or not isinstance(source, dict):
+        return False
+    try:
+        return source.get("fingerprint") == plan.table_for(target).fingerprint
+    except WoaKelmError:  # this lab file cannot be joined, so it is not the one that was
+        return False
 
 
 def _is_whole(folder: Path) -> bool:
     try:
         load_model(folder / "model.woakelm")
         return all((folder / name).stat().st_size for name in FILES)
-    except (StorageError, OSError):
+    except (WoaKelmError, OSError):
         return False

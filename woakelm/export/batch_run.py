@@ -8,11 +8,11 @@ from functools import partial
 
 from woakelm.errors import OutputError, StorageError
 from woakelm.export.batch_folder import BatchFolder, Outcome
-from woakelm.export.files import WRITING, write_folder
 from woakelm.export.history import History
-from woakelm.export.tune_files import files_for
+from woakelm.export.tune_files import files_for, write_results
 from woakelm.models.parallel import single_threaded_blas
 from woakelm.progress import Monitor
+from woakelm.shield import SHIELD
 from woakelm.workers.base import Lost, Workers
 from woakelm.workflows.batch import BatchPlan
 from woakelm.workflows.jobs import explained
@@ -42,7 +42,7 @@ def run_batch(
     _report(folder, monitor)
     for place, ending in workers.each(work, waiting, monitor):
         target = waiting[place]
-        with WRITING:  # Ctrl-C must not part a folder from its entry in the history
+        with SHIELD:  # Ctrl-C must not part a folder from its entry in the history
             if isinstance(ending, _Finished):
                 folder.outcomes[target] = _store(ending, target, folder, history)
             else:
@@ -53,7 +53,6 @@ def run_batch(
                 folder.write_summary()
         _report(folder, monitor)
         yield target
-    folder.write_summary()
 
 
 def _tune_one(plan: BatchPlan, earlier: Sequence[Overview], target: str, monitor: Monitor) -> _Finished | str:
@@ -68,7 +67,7 @@ def _tune_one(plan: BatchPlan, earlier: Sequence[Overview], target: str, monitor
 
 def _store(finished: _Finished, target: str, folder: BatchFolder, history: History) -> Outcome:
     try:
-        write_folder(folder.folders[target], finished.files)
+        write_results(folder.folders[target], finished.files)
     except OutputError as error:
         return Outcome("failed", error=str(error))
     record = json.loads(finished.files["parameters.json"])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from woakelm.export.csv_file import csv_bytes
-from woakelm.export.parameters import json_text
+from woakelm.export.parameters import json_bytes
 from woakelm.export.report import Section, report_html
 from woakelm.export.workbook import Workbook
 from woakelm.optimizers.registry import OPTIMIZER_NAMES
@@ -45,7 +45,7 @@ def report(result: Comparison) -> bytes:
 FILES: dict[str, Callable[[Comparison], bytes]] = {
     "comparison.html": report,
     "comparison.xlsx": workbook,
-    "comparison.json": lambda result: json_text(result.summary()).encode(),
+    "comparison.json": lambda result: json_bytes(result.summary()),
     "evaluations.csv": lambda result: csv_bytes(tables.evaluations_table(result.race)),
     "surface.csv": lambda result: csv_bytes(tables.surface_table(result.race)),
 }

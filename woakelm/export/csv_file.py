@@ -2,18 +2,17 @@
 
 import codecs
 import io
-import re
 
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
+from pyarrow import compute, csv
 
-FORMULA_START = r"^(?=[=+\-@\t\r])"
+FORMULA_START = r"^[=+\-@\t\r]"
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """Numbers keep every digit. The byte order mark tells Excel that this is UTF-8."""
-    names = [re.sub(FORMULA_START, "'", str(name)) for name in frame.columns]
+    names = _inert(frame.columns).to_pylist()
     buffer = io.BytesIO()
     buffer.write(codecs.BOM_UTF8)
     csv.write_csv(pa.table([_cells(column) for _, column in frame.items()], names=names), buffer)
@@ -27,5 +26,9 @@ def _cells(column: pd.Series) -> pa.Array:
         has_fractions = (column.dt.microsecond > 0).any()
         return pa.array(column).cast(pa.timestamp("us" if has_fractions else "s"), safe=False)
     codes, labels = pd.factorize(column)
-    safe = pa.array([re.sub(FORMULA_START, "'", str(label)) for label in labels], pa.string())
-    return safe.take(pa.array(codes, mask=codes < 0))
+    return _inert(labels).take(pa.array(codes, mask=codes < 0))
+
+
+def _inert(labels: pd.Index) -> pa.Array:
+    texts = pa.array(labels.astype(str), pa.string())
+    return compute.replace_substring_regex(texts, FORMULA_START, r"'\0")

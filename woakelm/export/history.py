@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -13,10 +14,12 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_data_path
 
+from woakelm.capacity import size
 from woakelm.errors import StorageError
 from woakelm.export.archive import pack, unpack
 from woakelm.export.envelope import Envelope
 from woakelm.serving import LOCAL_OWNER
+from woakelm.workflows.footprint import footprint
 from woakelm.workflows.overview import Overview, Run, overview_of
 from woakelm.workflows.result import TuneResult
 from woakelm.workflows.vote.result import VoteResult
@@ -31,6 +34,7 @@ SCHEMA = (
         run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, content BLOB NOT NULL)""",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+MOST_RUN_BYTES = 990_000_000  # SQLite holds 1 GB in one value
 RUN_FORMAT: Envelope[Run] = Envelope("run", 1, TuneResult, (Envelope("vote run", 1, VoteResult),))
 
 
@@ -40,6 +44,7 @@ class Entry:
     name: str
     created: datetime
     overview: Overview
+    bytes: int  # on disk
 
 
 def home() -> Path:
@@ -54,6 +59,8 @@ class History:
         self._path = home() / "history.sqlite"
 
     def record(self, result: Run) -> int:
+        if (needed := footprint(result)) > MOST_RUN_BYTES:
+            raise StorageError(f"It takes {size(needed)}, and the history holds at most 1 GB for a run.")
         overview, archive = overview_of(result), pack(RUN_FORMAT, result)
         name, created = f"{overview.target} from {overview.file}", datetime.now(UTC).isoformat()
         with self._transaction() as database:
@@ -61,28 +68,34 @@ class History:
                 "INSERT INTO runs (owner, name, created, overview) VALUES (?, ?, ?, ?)",
                 (self._owner, name, created, msgspec.json.encode(overview).decode()),
             ).lastrowid
-            database.execute("INSERT INTO archives VALUES (?, ?)", (run, archive))
-        assert run is not None
+            assert run is not None
+            # Given as a parameter, the archive would be copied twice in memory.
+            database.execute("INSERT INTO archives VALUES (?, zeroblob(?))", (run, len(archive)))
+            with database.blobopen("archives", "content", run) as blob:
+                blob.write(archive)
         return run
 
     def entries(self) -> list[Entry]:
         """Newest first."""
+        query = """SELECT id, name, created, overview, length(content)
+            FROM runs JOIN archives ON run = id WHERE owner = ? ORDER BY id DESC"""
         with self._transaction() as database:
-            query = "SELECT id, name, created, overview FROM runs WHERE owner = ? ORDER BY id DESC"
             return [
                 Entry(
-                    run, name, datetime.fromisoformat(created), msgspec.json.decode(overview, type=Overview)
+                    run, name, datetime.fromisoformat(at), msgspec.json.decode(facts, type=Overview), length
                 )
-                for run, name, created, overview in database.execute(query, (self._owner,))
+                for run, name, at, facts, length in database.execute(query, (self._owner,))
             ]
 
     def open(self, run: int) -> Run:
         with self._transaction() as database:
-            query = "SELECT content FROM archives JOIN runs ON run = id WHERE id = ? AND owner = ?"
-            found = database.execute(query, (run, self._owner)).fetchone()
-        if found is None:
-            raise StorageError("That run is no longer in the history.")
-        return unpack(RUN_FORMAT, found[0])
+            database.execute("BEGIN")  # so that nobody deletes it in between
+            query = "SELECT 1 FROM runs WHERE id = ? AND owner = ?"
+            if not database.execute(query, (run, self._owner)).fetchall():
+                raise StorageError("That run is no longer in the history.")
+            with database.blobopen("archives", "content", run, readonly=True) as blob:
+                archive = blob.read()
+        return unpack(RUN_FORMAT, io.BytesIO(archive))
 
     def rename(self, run: int, name: str) -> None:
         with self._transaction() as database:

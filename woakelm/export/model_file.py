@@ -1,12 +1,14 @@
 """The .woakelm model file."""
 
+import io
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from woakelm.errors import StorageError
-from woakelm.export.archive import check_size, pack, unpack
+from woakelm.export.archive import pack, unpack
 from woakelm.export.envelope import Envelope
 from woakelm.workflows.predictor import Predictor
 from woakelm.workflows.vote.classifier import Classifier
@@ -22,7 +24,8 @@ def model_bytes(model: Model) -> bytes:
 
 def load_model(source: str | PathLike[str] | bytes) -> Model:
     """Open a model from a path, or from the bytes of its file. This runs no code from the file."""
-    model = unpack(FORMAT, source if isinstance(source, bytes) else _content(Path(source)))
+    with io.BytesIO(source) if isinstance(source, bytes) else _opened(Path(source)) as file:
+        model = unpack(FORMAT, file)
     try:
         works = np.isfinite(model.what_if({}).select_dtypes(float).to_numpy(dtype=float)).all()
     except (ValueError, LookupError, TypeError, ArithmeticError):
@@ -32,9 +35,8 @@ def load_model(source: str | PathLike[str] | bytes) -> Model:
     return model
 
 
-def _content(path: Path) -> bytes:
+def _opened(path: Path) -> BinaryIO:
     try:
-        check_size(FORMAT, path.stat().st_size)
-        return path.read_bytes()
+        return path.open("rb")
     except OSError as error:
         raise StorageError(f"The model file {path} cannot be opened: {error.strerror}.") from None

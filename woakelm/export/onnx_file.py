@@ -6,12 +6,17 @@ from collections.abc import Callable
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
+from woakelm.capacity import size
+from woakelm.errors import LimitError
 from woakelm.export.onnx_graph import Graph, Tensor
 from woakelm.models.cells import Gates
-from woakelm.models.kelm import KELM
+from woakelm.models.kelm import KELM, TASK_ROWS
 from woakelm.models.kernels import KERNELS
+from woakelm.models.parallel import blocks
 from woakelm.models.terms import Term, Warp
 from woakelm.workflows.predictor import Predictor
+
+MOST_BYTES = 2_000_000_000  # protobuf's limit is 2 GiB, which leaves room for the small constants
 
 
 def _matern(squared: Tensor) -> Tensor:
@@ -35,6 +40,7 @@ PROFILES: dict[str, Callable[[Tensor], Tensor]] = {
 
 
 def onnx_bytes(model: Predictor) -> bytes:
+    _check_size(model.kelm)
     graph, scaling = Graph(), model.kelm.design.scaling
     row = Tensor(graph, "row")
     prediction = _kelm(model.kelm, (row - scaling.low) / scaling.span)
@@ -44,6 +50,18 @@ def onnx_bytes(model: Predictor) -> bytes:
             prediction = prediction.apply(operator, float(limit))
     metadata = {"columns": json.dumps(columns, ensure_ascii=False), "target": model.target}
     return graph.row_by_row(row, prediction, len(columns), metadata)
+
+
+def _check_size(kelm: KELM) -> None:
+    """Each term has its own view of the centres, and each expert a padded list of centres and of weights."""
+    rows, columns = kelm.centres.shape
+    experts = [len(expert.centres) for expert in (kelm.base, *kelm.local)]
+    values = rows * sum(term.width(columns) for term in kelm.design.terms) + 2 * len(experts) * max(experts)
+    if 8 * values > MOST_BYTES:
+        raise LimitError(
+            f"As ONNX this model takes {size(8 * values)}, and an ONNX file holds at most 2 GB. "
+            "Tune on fewer rows or inputs, or use the model file with `woakelm predict`."
+        )
 
 
 def _kelm(kelm: KELM, row: Tensor) -> Tensor:
@@ -65,10 +83,19 @@ def _kelm(kelm: KELM, row: Tensor) -> Tensor:
         of_speakers(_padded([getattr(expert, name) for expert in experts])) for name in ("centres", "weights")
     )
     for term, view in zip(design.terms, views, strict=True):
-        centres = graph.apply("Gather", term.view(kelm.centres) / design.sigma, members)
+        centres = graph.apply("Gather", _centres(kelm, term), members)
         measure = MEASURES[KERNELS[term.kernel].measure](centres, view / float(design.sigma))
         answers += (PROFILES[term.kernel](measure) * weights).sum() * float(term.amplitude)
     return (answers * of_speakers(say)).sum()
+
+
+def _centres(kelm: KELM, term: Term) -> Floats:
+    """As a term sees them, divided by σ."""
+    rows, columns = kelm.centres.shape
+    viewed = np.empty((rows, term.width(columns)))
+    for block in blocks(rows, TASK_ROWS):
+        viewed[block] = term.view(kelm.centres[block]) / kelm.design.sigma
+    return viewed
 
 
 def _padded(arrays: list[np.ndarray]) -> np.ndarray:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import io
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from woakelm.errors import OutputError
 
 try:
-    from onnx import TensorProto, helper, numpy_helper
+    from onnx import ModelProto, TensorProto, helper
 except ImportError:
     raise OutputError('ONNX needs the onnx extra. In the checkout, run: pip install ".[onnx]"') from None
 
@@ -21,7 +22,7 @@ IR_VERSION = 8  # the oldest that has this opset, for the sake of old runtimes
 class Graph:
     def __init__(self) -> None:
         self.nodes: list[Any] = []
-        self.constants: list[Any] = []
+        self.constants: dict[str, NDArray[Any]] = {}
 
     def apply(self, operator: str, *operands: Tensor | ArrayLike, **attributes: Any) -> Tensor:
         result = Tensor(self, f"{operator.lower()}_{len(self.nodes)}")
@@ -37,7 +38,7 @@ class Graph:
             return helper.make_tensor_value_info(name, TensorProto.DOUBLE, shape)
 
         body = helper.make_graph(
-            self.nodes, "row", [described(source.name, columns)], [described(answer.name)], self.constants
+            self.nodes, "row", [described(source.name, columns)], [described(answer.name)]
         )
         scan = helper.make_node("Scan", ["inputs"], ["prediction"], body=body, num_scan_inputs=1)
         graph = helper.make_graph(
@@ -50,15 +51,30 @@ class Graph:
             opset_imports=[helper.make_opsetid("", OPSET)],
         )
         helper.set_model_props(model, metadata)
-        return bytes(model.SerializeToString())
+        # Protobuf reads messages in a row as one. Building it as one would copy the constants several times.
+        content = io.BytesIO()
+        content.write(model.SerializeToString())
+        while self.constants:
+            content.write(_model_of_constant(*self.constants.popitem()))
+        return content.getvalue()
 
     def _name(self, operand: Tensor | ArrayLike) -> str:
         if isinstance(operand, Tensor):
             return operand.name
-        self.constants.append(
-            numpy_helper.from_array(np.asarray(operand), name := f"constant_{len(self.constants)}")
-        )
+        name = f"constant_{len(self.constants)}"
+        self.constants[name] = np.asarray(operand)
         return name
+
+
+def _model_of_constant(name: str, values: NDArray[Any]) -> bytes:
+    model = ModelProto()
+    model.graph.initializer.add(
+        name=name,
+        dims=values.shape,
+        data_type=helper.np_dtype_to_tensor_dtype(values.dtype),
+        raw_data=values.tobytes(),
+    )
+    return bytes(model.SerializeToString())
 
 
 class Tensor:

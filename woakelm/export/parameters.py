@@ -4,10 +4,15 @@ import json
 import platform
 from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from woakelm import __version__
+from woakelm.errors import WoaKelmError
 from woakelm.workflows.result import TuneResult
+from woakelm.workflows.settings import TuneSettings
 
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
 
@@ -31,5 +36,22 @@ def parameter_record(result: TuneResult) -> dict[str, Any]:
     }
 
 
-def json_text(record: dict[str, Any], ascii_only: bool = False) -> str:
-    return json.dumps(record, indent=2, ensure_ascii=ascii_only, allow_nan=False)
+def json_bytes(record: dict[str, Any]) -> bytes:
+    return json.dumps(record, indent=2, ensure_ascii=False, allow_nan=False).encode()
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """What an earlier run wrote; nothing if it is absent or damaged."""
+    try:
+        record = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def settings_in(record: dict[str, Any]) -> TuneSettings | None:
+    """Those of a parameter record, with defaults for any that its release did not have."""
+    try:
+        return msgspec.convert(record.get("settings"), TuneSettings)
+    except (msgspec.ValidationError, WoaKelmError):
+        return None

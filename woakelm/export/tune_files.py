@@ -1,20 +1,23 @@
 """The files of a tuning run. Each is built only when it is asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 
 import pandas as pd
 
 from woakelm.evaluation.convergence import read_convergence
 from woakelm.export.csv_file import csv_bytes
+from woakelm.export.files import write_folder
 from woakelm.export.model_file import model_bytes
-from woakelm.export.parameters import json_text, parameter_record
+from woakelm.export.parameters import json_bytes, parameter_record, read_json, settings_in
 from woakelm.export.report import Section, report_html
 from woakelm.export.settings_file import settings_bytes
-from woakelm.export.workbook import Workbook, flattened
+from woakelm.export.workbook import MOST_ROWS, Workbook, flattened
 from woakelm.plots import drivers, fit, search, style, timing
 from woakelm.workflows import tables
 from woakelm.workflows.result import TuneResult
 
+FORECAST = "forecast.csv"
 ELSEWHERE_IN_WORKBOOK = ("metrics", "baselines", "convergence", "diagnosis", "cleaning")
 
 
@@ -27,7 +30,7 @@ def results_workbook(result: TuneResult) -> bytes:
         "Percentages": result.scores.percentages.describe(),
     }
     book.add_table("Summary", tables.facts_table({**verdict, **tables.run_facts(result)}))
-    book.add_table("Parameters", _parameter_table(result))
+    _add_parameters(book, result)
     book.add_table("Metrics", tables.scores_table(result))
     book.add_table("Baselines", tables.baselines_table(result))
 
@@ -39,7 +42,8 @@ def results_workbook(result: TuneResult) -> bytes:
     actual, label = result.rows.actual[rows], result.predictor.target_label
     drawn = style.keep_peaks(actual, predicted)
     curves = {"Held-out row": drawn + 1, "Measured": actual[drawn], "Predicted": predicted[drawn]}
-    book.add_table("Fit", pd.DataFrame(curves))
+    thinned = f"Thinned to {len(drawn):,} of {len(rows):,} rows, keeping the peaks. The scores use them all."
+    book.add_table("Fit", pd.DataFrame(curves), thinned if len(drawn) < len(rows) else "")
     book.add_chart("Fit", "Held-out row", {"Measured": style.MEASURED, "Predicted": style.MODEL}, label)
     book.add_chart("Fit", "Measured", {"Predicted": style.MODEL}, "Predicted", lines=False, slot=1)
 
@@ -54,15 +58,19 @@ def results_workbook(result: TuneResult) -> bytes:
 
 def parameters_workbook(result: TuneResult) -> bytes:
     book = Workbook()
-    book.add_table("Parameters", _parameter_table(result))
+    _add_parameters(book, result)
     return book.finish()
 
 
-def _parameter_table(result: TuneResult) -> pd.DataFrame:
-    record = {
-        key: value for key, value in parameter_record(result).items() if key not in ELSEWHERE_IN_WORKBOOK
-    }
-    return pd.DataFrame(flattened({**record.pop("parameters"), **record}), columns=["Parameter", "Value"])
+def _add_parameters(book: Workbook, result: TuneResult) -> None:
+    """The kernel terms go last, since with hundreds of inputs their matrices outgrow the sheet."""
+    record = parameter_record(result)
+    leading = record.pop("parameters")
+    terms = leading.pop("terms", None)
+    others = {key: value for key, value in record.items() if key not in ELSEWHERE_IN_WORKBOOK}
+    table = pd.DataFrame(flattened({**leading, **others, "terms": terms}), columns=["Parameter", "Value"])
+    note = f"The last {len(table) - MOST_ROWS:,} values are left out. parameters.json has them all."
+    book.add_table("Parameters", table.head(MOST_ROWS), note if len(table) > MOST_ROWS else "")
 
 
 def report(result: TuneResult) -> bytes:
@@ -105,7 +113,7 @@ def _time_sections(result: TuneResult) -> Iterator[Section]:
 
 FILES: dict[str, Callable[[TuneResult], bytes]] = {
     "model.woakelm": lambda result: model_bytes(result.predictor),
-    "parameters.json": lambda result: json_text(parameter_record(result)).encode(),
+    "parameters.json": lambda result: json_bytes(parameter_record(result)),
     "predictions.csv": lambda result: csv_bytes(result.predictions()),
     "results.xlsx": results_workbook,
     "report.html": report,
@@ -116,4 +124,10 @@ FILES: dict[str, Callable[[TuneResult], bytes]] = {
 def files_for(result: TuneResult) -> dict[str, bytes]:
     """Those of every run and, for a forecast, its rows past the end of the file."""
     contents = {name: build(result) for name, build in FILES.items()}
-    return contents | {"forecast.csv": csv_bytes(result.forecast.frame())} if result.forecast else contents
+    return contents | {FORECAST: csv_bytes(result.forecast.frame())} if result.forecast else contents
+
+
+def write_results(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """In place of an earlier run's, whose forecast must not stay to pass for this run's."""
+    earlier = settings_in(read_json(folder / "parameters.json"))
+    write_folder(folder, contents, [FORECAST] if earlier and earlier.timing.horizon else [])

@@ -6,7 +6,7 @@ import pandas as pd
 
 from woakelm.export.csv_file import csv_bytes
 from woakelm.export.model_file import model_bytes
-from woakelm.export.parameters import json_text
+from woakelm.export.parameters import json_bytes
 from woakelm.export.report import Section, report_html
 from woakelm.export.workbook import Workbook
 from woakelm.plots import style
@@ -40,7 +40,11 @@ def report(result: VoteResult) -> bytes:
         Section("The vote and its members", plots.MEMBERS_NOTE, figures=[plots.members(result)]),
         Section("Scores", tables.MEANS_NOTE, [tables.scores_table(result)]),
         Section("Classes", "", [vote.table(labels)], [plots.confusion_matrix(vote, labels)]),
-        Section("ROC and precision-recall curves", plots.CURVES_NOTE, figures=plots.curves(result)),
+        Section(
+            "ROC and precision-recall curves",
+            plots.CURVES_NOTE,
+            figures=[draw(result) for draw in plots.CURVES],
+        ),
         Section("The search", tables.search_note(result), figures=[plots.convergence(result.trace, 280)]),
         Section("Settings and data", tables=[facts_table(tables.run_facts(result))]),
         Section(
@@ -52,7 +56,7 @@ def report(result: VoteResult) -> bytes:
 
 FILES: dict[str, Callable[[VoteResult], bytes]] = {
     "model.woakelm": lambda result: model_bytes(result.predictor),
-    "parameters.json": lambda result: json_text(result.summary()).encode(),
+    "parameters.json": lambda result: json_bytes(result.summary()),
     "predictions.csv": lambda result: csv_bytes(result.predictions()),
     "results.xlsx": results_workbook,
     "report.html": report,

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xlsxwriter
 
 MOST_ROWS = 100_000  # a tenth of Excel's limit, past which it is slow to write and to open
+MOST_CHARACTERS = 32_767  # Excel's limit for a cell
+CUT = " … (the rest is too long for a cell)"
+FIRST_DATE = datetime(1900, 3, 1)  # Excel has no dates before 1900, and takes that for a leap year
+WIDEST = 100
 OPTIONS = {
     "in_memory": True,
-    "strings_to_formulas": False,
-    "strings_to_urls": False,
     "nan_inf_to_errors": True,
     "default_date_format": "yyyy-mm-dd hh:mm:ss",
 }
@@ -25,25 +29,20 @@ class Workbook:
         self._book = xlsxwriter.Workbook(self._buffer, OPTIONS)
         self._heading = self._book.add_format({"bold": True, "bg_color": "#0b6aa8", "font_color": "white"})
         self._wrapped = self._book.add_format({"text_wrap": True, "valign": "top"})
+        self._note = self._book.add_format({"bold": True})
         self._tables: dict[str, pd.DataFrame] = {}
 
-    def add_table(self, name: str, table: pd.DataFrame) -> None:
-        """A sheet. Of a very long table it keeps the last rows, and says so."""
+    def add_table(self, name: str, table: pd.DataFrame, note: str = "") -> None:
+        """A sheet, with any note beside it. Of a very long table it keeps the last rows, and says so."""
         sheet, shown = self._book.add_worksheet(name), table.tail(MOST_ROWS)
         self._tables[name] = shown
         for place, (heading, column) in enumerate(shown.items()):
-            is_text = not pd.api.types.is_numeric_dtype(column)
-            longest = max(len(str(cell)) for cell in [heading, *(column.head(200) if is_text else [])])
-            sheet.set_column(place, place, min(max(longest + 3, 13), 100))
-            sheet.write_string(0, place, str(heading), self._heading)
-            style = self._wrapped if longest > 97 else None
-            for row, cell in enumerate(column.astype(object).where(column.notna(), None).tolist(), start=1):
-                # write() would still take {=...} for a formula.
-                (sheet.write_string if isinstance(cell, str) else sheet.write)(row, place, cell, style)
+            self._add_column(sheet, place, str(heading), column)
         sheet.freeze_panes(1, 0)
         if len(shown) < len(table):
             note = f"The first {len(table) - len(shown):,} rows are left out. The CSV file has them all."
-            sheet.write_string(0, len(table.columns) + 1, note)
+        if note:
+            sheet.write_string(0, len(table.columns) + 1, note, self._note)
 
     def add_chart(
         self, sheet: str, x: str, series: Mapping[str, str], y_title: str, lines: bool = True, slot: int = 0
@@ -72,6 +71,30 @@ class Workbook:
     def finish(self) -> bytes:
         self._book.close()
         return self._buffer.getvalue()
+
+    def _add_column(self, sheet: Any, place: int, heading: str, column: pd.Series) -> None:
+        known = column.dropna()
+        is_number = known.dtype.kind in "iuf"
+        longest = max(len(str(cell)) for cell in [heading, *([] if is_number else known.head(200))])
+        sheet.set_column(place, place, min(max(longest + 3, 13), WIDEST))
+        sheet.write_string(0, place, _cell_text(heading), self._heading)
+        style = self._wrapped if longest + 3 > WIDEST else None
+        write = sheet.write_number if is_number else sheet.write
+        cells = known.to_numpy("datetime64[us]") if known.dtype.kind == "M" else known
+        for row, cell in zip((np.flatnonzero(column.notna()) + 1).tolist(), cells.tolist(), strict=True):
+            if isinstance(cell, str):  # write() would still take {=...} for a formula
+                sheet.write_string(row, place, _cell_text(cell), style)
+            elif isinstance(cell, datetime) and cell < FIRST_DATE:
+                sheet.write_string(row, place, str(cell))
+            else:
+                write(row, place, cell, style)
+
+
+def _cell_text(text: str) -> str:
+    """XlsxWriter would cut a long text in silence, and take <r>...</r> for its own markup."""
+    if len(text) > MOST_CHARACTERS:
+        return text[: MOST_CHARACTERS - len(CUT)] + CUT
+    return text + "\u200b" if text.endswith("</r>") else text
 
 
 def _plain(title: str) -> str:

@@ -1,5 +1,6 @@
 """Processes on this machine, through joblib. They leave Ctrl-C to their parent, and end when it does."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -14,8 +15,12 @@ from typing import Any
 import psutil
 from joblib import Parallel, cpu_count, delayed
 
+from woakelm.capacity import free_memory
 from woakelm.progress import Monitor
+from woakelm.shield import SHIELD
 from woakelm.workers.base import Item, Lost, Result
+
+MOST_WORKERS = 60  # Windows can wait for no more
 
 
 @dataclass(frozen=True)
@@ -23,9 +28,9 @@ class LocalWorkers:
     count: int
 
     @classmethod
-    def within_memory(cls, bytes_each: float) -> "LocalWorkers":
-        """One a core, or as many as the free memory holds."""
-        return cls(max(1, min(cpu_count(), int(psutil.virtual_memory().available / bytes_each))))
+    def within_memory(cls, bytes_each: float, wanted: int | None = None) -> "LocalWorkers":
+        """As many as are wanted, or one a core, but no more than the free memory holds."""
+        return cls(max(1, min(wanted or cpu_count(), int(free_memory() / bytes_each), MOST_WORKERS)))
 
     def each(
         self, work: Callable[[Item, Monitor], Result], items: Sequence[Item], monitor: Monitor
@@ -56,7 +61,7 @@ def in_processes(calls: Iterable[Any], count: int, ordered: bool = True) -> Iter
         initializer=_settle_in,
         initargs=(os.getpid(), max(1, cpu_count() // count)),
     )
-    with _children_born_deaf():
+    with SHIELD, _children_born_deaf():  # a child whose parent left before its orders would complain
         results: Iterator[Any] = pool(calls)
     return results
 
@@ -67,9 +72,13 @@ def _placed(place: int, work: Callable[[Item, Monitor], Result], item: Item) -> 
 
 @contextmanager
 def _children_born_deaf() -> Iterator[None]:
-    """A process inherits the signals that its parent holds back, so Ctrl-C cannot break its start-up."""
+    """A process inherits its parent's deafness to Ctrl-C, which then cannot break its start-up."""
     if sys.platform == "win32":
-        yield
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
     else:
         resource_tracker.ensure_running()  # starting it lets signals through again
         usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

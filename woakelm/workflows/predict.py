@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,9 @@ from woakelm.data.timing.settings import LabClock
 from woakelm.evaluation.metrics import Metrics, score
 from woakelm.progress import Monitor
 from woakelm.workflows.predictor import TOO_EARLY, Predictor
+
+if TYPE_CHECKING:
+    from woakelm.workflows.vote.classifier import Classifier
 
 STATUSES = ("ok", "extrapolating", "missing input")
 
@@ -43,7 +47,7 @@ class Predictions:
         return frame
 
 
-def reading_for(model: Predictor, options: ReadOptions) -> ReadOptions:
+def reading_for(model: Predictor | Classifier, options: ReadOptions) -> ReadOptions:
     """A model learnt from tags on a common interval needs new rows on it too."""
     return replace(options, interval=options.interval or model.interval)
 
@@ -89,4 +93,6 @@ def _times(table: Table) -> pd.Series:
         at: f"{'-' if at < 0 else '+'}{abs(at) // 60:02}:{abs(at) % 60:02}"
         for at in set(table.utc_offsets.tolist())
     }
-    return (times.astype(str) + pd.Series(table.utc_offsets).map(offsets)).where(times.notna())
+    # astype(str) would leave out the time of day if every row is at midnight.
+    form = "%Y-%m-%d %H:%M:%S.%f" if (times.dt.microsecond > 0).any() else "%Y-%m-%d %H:%M:%S"
+    return (times.dt.strftime(form) + pd.Series(table.utc_offsets).map(offsets)).where(times.notna())
