@@ -1,45 +1,46 @@
+from functools import partial
+
 import streamlit as st
 
-from pages.common.classify.controls import test_rows, voting_settings
+from pages.common.classify.controls import choose_test_rows, outlook, voting_settings
+from pages.common.classify.runs import checked_estimate, start_vote
 from pages.common.classify.stage import downloads, stage
-from pages.common.classify.state import open_ballot
+from pages.common.classify.state import KIND, open_ballot
+from pages.common.dataset import current_classes
 from pages.common.layout import nothing_yet, start_page
-from pages.common.live import load_plotly
-from pages.common.text import errors_shown, literal
+from pages.common.live import start_button
+from pages.common.text import literal, show_error
 from pages.common.tune.controls import split_kind
 from woakelm.errors import WoaKelmError
 
 workspace = start_page("Classify", "Pass or fail? Which fault? Let a weighted vote of classifiers decide.")
 ballot = open_ballot(workspace)
 table = workspace.table if workspace.settings.target else None
-if table is None and ballot.result is None and not ballot.is_running:
+if table is None and ballot.result is None and not workspace.job(KIND):
     nothing_yet("There is nothing to classify yet.", "Data", "Load a file and pick a target that is a class")
-load_plotly()
 
 bar, problem = st.container(horizontal=True, vertical_alignment="center", gap="xsmall"), st.container()
-dataset = None
+dataset, estimate = None, None
 if table:
     button, choices = (bar.container(horizontal=True, gap="xsmall", width="content") for _ in range(2))
     rows = bar.popover("Test rows", icon=":material/call_split:").container(width=420)
     kind = rows.container()
-    try:
-        with rows:
-            test_rows(ballot)
-        with choices:
-            ballot.voting = voting_settings(ballot)
-        dataset = ballot.dataset(table)
-    except WoaKelmError as error:
-        problem.error(literal(str(error)), icon=":material/error:")
+    with problem:
+        try:
+            with rows:
+                choose_test_rows(ballot)
+            with choices:
+                ballot.voting = voting_settings(ballot)
+            dataset = current_classes(workspace, table, ballot.test_table)
+            estimate = checked_estimate(ballot, dataset)
+        except WoaKelmError as error:
+            show_error(error)
     with kind:
         split_kind(workspace, dataset)
-    is_blocked = dataset is None or ballot.is_running
-    pressed = button.button("Classify", type="primary", icon=":material/play_arrow:", disabled=is_blocked)
-    if pressed and not is_blocked:
-        with problem, errors_shown():
-            ballot.start(table)
-        st.rerun()
-if ballot.result and not ballot.is_running:
-    with bar:
-        st.space("stretch")
+    with button:
+        start_button(workspace, KIND, "Classify", partial(start_vote, ballot, table), estimate is not None)
+with bar:
+    st.caption(literal(outlook(ballot, estimate)), width="stretch")
+    if ballot.result and not workspace.job(KIND):
         downloads(ballot.result)
 stage(ballot, dataset)

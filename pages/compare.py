@@ -2,37 +2,36 @@ import streamlit as st
 
 from pages.common.compare.controls import race_settings
 from pages.common.compare.stage import downloads, stage
-from pages.common.compare.state import open_contest
+from pages.common.compare.state import KIND, open_contest
 from pages.common.layout import nothing_yet, start_page
-from pages.common.live import load_plotly
-from pages.common.text import errors_shown, literal
-from woakelm.comparison.settings import about
+from pages.common.live import start_button
+from pages.common.text import literal, show_error
+from woakelm.capacity import about
 from woakelm.errors import WoaKelmError
 
 workspace = start_page("Compare", "Is WOA really better than other optimisers on my data?")
-if workspace.table is None or not workspace.settings.target:
+table, target = workspace.table, workspace.settings.target
+if table is None or not target:
     nothing_yet("There is nothing to compare on yet.", "Data", "Load a file or a sample")
-load_plotly()
+if target in table.text_columns:
+    words = f"The optimisers race to predict a quantity, and **{literal(target)}** is a class."
+    nothing_yet(words, "Data", "Pick another target")
 contest = open_contest(workspace)
 
-bar, problem = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"), st.container()
-with bar:
-    try:
-        contest.plan = race_settings(contest.plan)
-        wait = about(contest.plan.estimated_seconds(len(workspace.table.frame)))
-    except WoaKelmError as error:
-        problem.error(literal(str(error)), icon=":material/error:")
-        wait = ""
-    is_blocked = not wait or contest.is_running
-    if (
-        st.button("Compare", type="primary", icon=":material/play_arrow:", disabled=is_blocked)
-        and not is_blocked
-    ):
-        with problem, errors_shown():
-            contest.start(workspace)
-        st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", height=40, border=False):
-        st.caption(f"Takes {wait}." if wait else "", width="stretch")
-        if contest.result and not contest.is_running:
-            downloads(contest.result)
-stage(contest, workspace)
+bar, problem = st.container(horizontal=True, vertical_alignment="center", gap="xsmall"), st.container()
+button, is_ready = bar.container(width="content"), True
+try:
+    with bar:
+        contest.plan = plan = race_settings(contest.plan)
+    wait = about(plan.estimated_seconds(len(table.frame)))
+    bar.caption(f"{plan.runs} runs of {plan.budget:,} evaluations each take {wait}.", width="stretch")
+except WoaKelmError as error:
+    is_ready = False
+    with problem:
+        show_error(error)
+with button:
+    start_button(workspace, KIND, "Compare", contest.start, is_ready)
+if contest.result and not workspace.job(KIND):
+    with bar:
+        downloads(contest.result)
+stage(contest, table.label(target))

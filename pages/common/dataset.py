@@ -1,8 +1,12 @@
 """The rows that the current settings give, worked out once for all pages."""
 
+from dataclasses import replace
+
 from pages.common.workspace import Workspace
+from woakelm.data.classes import prepare_classes
 from woakelm.data.dataset import Dataset
-from woakelm.errors import DataError
+from woakelm.data.table import Table
+from woakelm.errors import DataError, WoaKelmError
 from woakelm.workflows.searching import dataset_for
 
 
@@ -13,3 +17,14 @@ def current_dataset(workspace: Workspace) -> Dataset:
     choices = (settings.target, settings.features, settings.cleaning, settings.split, settings.timing)
     decisive = (table, choices, settings.search.seed, settings.search.holds_out)
     return workspace.cached("dataset", decisive, lambda: dataset_for(table, settings))
+
+
+def current_classes(workspace: Workspace, table: Table, test_table: Table | None = None) -> Dataset:
+    """For a target that is a class."""
+    settings = workspace.settings
+    split, seed = replace(settings.split, validation_size=0.0), settings.search.seed
+    recipe = table, settings.target, settings.features, settings.cleaning, split, seed, test_table
+    outcome = workspace.outcome("classes", recipe, lambda: prepare_classes(*recipe), "Checking the rows…")
+    if isinstance(outcome, WoaKelmError):
+        raise outcome.with_traceback(None)
+    return outcome

@@ -6,16 +6,57 @@ import streamlit as st
 from pages.common import show
 from pages.common.classify.state import open_ballot
 from pages.common.layout import go_to
-from pages.common.text import literal
+from pages.common.predict.model import MODEL_FILE
+from pages.common.text import errors_shown, literal
 from pages.common.tune.runs import is_of_loaded_file
 from pages.common.workspace import Workspace
 from woakelm.export.history import Entry, History
+from woakelm.workflows.overview import Run
 from woakelm.workflows.tables import number, side_by_side
 from woakelm.workflows.vote import tables as vote_tables
 from woakelm.workflows.vote.result import VoteResult
 
+MOST_COMPARED = 5
 
-def listing(entries: list[Entry]) -> pd.DataFrame:
+
+@st.fragment
+def past_runs(history: History, entries: list[Entry], workspace: Workspace) -> None:
+    actions = st.container(horizontal=True, gap="xsmall")
+    # A tick is a row number, so a list that has changed starts without any.
+    ticked = st.dataframe(
+        _listing(entries),
+        hide_index=True,
+        height=min(35 * (len(entries) + 1) + 3, 283),
+        on_select="rerun",
+        key=f"runs-{entries[0].id}-{len(entries)}",
+        selection_default={"selection": {"rows": [0]}},
+    ).selection.rows
+    chosen = [entries[row] for row in ticked]
+    with errors_shown(stop=False):
+        with actions:
+            _actions(history, chosen, workspace)
+        if 2 <= len(chosen) <= MOST_COMPARED:
+            _comparison(history, chosen, workspace)
+        elif len(chosen) > MOST_COMPARED:
+            st.caption(f"Up to {MOST_COMPARED} runs can stand side by side.")
+
+
+def _actions(history: History, chosen: list[Entry], workspace: Workspace) -> None:
+    is_one = len(chosen) == 1
+    reopens = st.button("Reopen", type="primary", icon=":material/open_in_new:", disabled=not is_one)
+    predicts = st.button("Predict with it", icon=":material/online_prediction:", disabled=not is_one)
+    with st.popover("Rename", icon=":material/edit:", disabled=not is_one):
+        if is_one:
+            _rename(history, chosen[0])
+    if st.button("Delete", icon=":material/delete:", disabled=not chosen):
+        _confirm_deletion(history, chosen)
+    if is_one and (reopens or predicts):
+        with st.spinner("Opening the run…"):
+            page = _reopen(history.open(chosen[0].id), workspace)
+        go_to("Predict" if predicts else page)
+
+
+def _listing(entries: list[Entry]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Run": entry.id,
@@ -24,26 +65,26 @@ def listing(entries: list[Entry]) -> pd.DataFrame:
             "Method": entry.overview.method,
             "Verdict": entry.overview.verdict.replace("_", " "),
             "Score": f"{entry.overview.score_name} {number(entry.overview.score)}",
+            "Size": f"{entry.bytes / 1e6:,.1f} MB",
         }
         for entry in entries
     )
 
 
-def reopen(history: History, entry: Entry, workspace: Workspace) -> None:
-    result = history.open(entry.id)
-    workspace.memory.pop("model_file", None)
-    ballot = open_ballot(workspace)  # so that a vote which ended earlier does not count as the later result
-    if isinstance(result, VoteResult):
-        ballot.reopen(result)
-        return go_to("Classify")
-    workspace.result = result
-    if is_of_loaded_file(result, workspace) and result.settings.reading == workspace.settings.reading:
-        workspace.adopt(result.settings)
-    return go_to("Results")
+def _reopen(run: Run, workspace: Workspace) -> str:
+    """Gives the page that shows it."""
+    workspace.memory.pop(MODEL_FILE, None)
+    if isinstance(run, VoteResult):
+        open_ballot(workspace).reopen(run)
+        return "Classify"
+    workspace.result = run
+    if is_of_loaded_file(run, workspace) and run.settings.reading == workspace.settings.reading:
+        workspace.adopt(run.settings)
+    return "Results"
 
 
-def rename_button(history: History, entry: Entry) -> None:
-    with st.popover("Rename", icon=":material/edit:"), st.form(f"rename-{entry.id}", border=False):
+def _rename(history: History, entry: Entry) -> None:
+    with st.form(f"rename-{entry.id}", border=False, width=420):
         name = st.text_input("Name", entry.name, max_chars=200)
         if st.form_submit_button("Save") and name.strip():
             history.rename(entry.id, name.strip())
@@ -51,7 +92,7 @@ def rename_button(history: History, entry: Entry) -> None:
 
 
 @st.dialog("Delete for good?")
-def confirm_deletion(history: History, entries: list[Entry]) -> None:
+def _confirm_deletion(history: History, entries: list[Entry]) -> None:
     st.markdown("\n".join(f"- {literal(entry.name)}" for entry in entries))
     st.caption("The model goes too. Files that you have downloaded stay.")
     if st.button("Yes, delete", type="primary"):
@@ -60,17 +101,16 @@ def confirm_deletion(history: History, entries: list[Entry]) -> None:
         st.rerun()
 
 
-def comparison(history: History, entries: list[Entry], workspace: Workspace) -> None:
+def _comparison(history: History, entries: list[Entry], workspace: Workspace) -> None:
     def column(entry: Entry) -> pd.DataFrame:
-        name, run = f"{entry.id}: {entry.name}", history.open(entry.id)
-        table = (
-            vote_tables.side_by_side({name: run})
-            if isinstance(run, VoteResult)
-            else side_by_side({name: run})
-        )
-        return table.set_index("Run")
+        facts = workspace.cached(f"run-{entry.id}", entry.created, lambda: _facts(history.open(entry.id)))
+        return facts.set_axis([f"{entry.id}: {entry.name}"], axis=1)
 
-    def build() -> pd.DataFrame:
-        return pd.concat(map(column, entries), axis=1).reset_index()
+    with st.spinner("Opening the runs…"):
+        columns = list(map(column, entries))
+    show.table(pd.concat(columns, axis=1).reset_index())
 
-    show.table(workspace.cached("side-by-side", entries, build))
+
+def _facts(run: Run) -> pd.DataFrame:
+    table = vote_tables.side_by_side({"": run}) if isinstance(run, VoteResult) else side_by_side({"": run})
+    return table.set_index("Run")

@@ -10,13 +10,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import psutil
-import pyarrow as pa
-import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.media_file_manager import MediaFileManager
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from pages.common import sessions
 
 SWEEP_SECONDS = 20
 IDLE_SECONDS = 8 * 3600
@@ -84,42 +79,8 @@ def memory_budget() -> float:
     return MEMORY_SHARE * int(psutil.virtual_memory().total)
 
 
-def session_id() -> str:
-    context = get_script_run_ctx()
-    return context.session_id if context else ""
-
-
-def is_connected(session: str) -> bool:
-    return runtime.exists() and runtime.get_instance().is_active_session(session)
-
-
-def release_uploads(session: str) -> None:
-    if runtime.exists():
-        runtime.get_instance().uploaded_file_mgr.remove_session_files(session)
-
-
-def release_spent_uploads() -> None:
-    """Streamlit keeps every upload while its tab is open, even when the uploader has left the page."""
-    values = [value if isinstance(value, list) else [value] for value in st.session_state.values()]
-    shown = {each.file_id for value in values for each in value if isinstance(each, UploadedFile)}
-    store = runtime.get_instance().uploaded_file_mgr if runtime.exists() else None
-    if isinstance(store, MemoryUploadedFileManager):
-        for spent in st.session_state.get("uploads_shown", set()) - shown:
-            store.remove_file(session_id(), spent)
-    st.session_state.uploads_shown = shown
-
-
-def take_over_clearing(media: MediaFileManager) -> Callable[[], None]:
-    """Streamlit clears a built download after two page runs by anyone, often before its browser has it."""
-    clear = media.remove_orphaned_files
-    media.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
-    return clear
-
-
 def keep_house(sweep: Callable[[], None]) -> None:
-    chores = [sweep, _give_memory_back]
-    if runtime.exists():
-        chores += [take_over_clearing(runtime.get_instance().media_file_mgr), _drop_expired_sessions]
+    chores = [sweep, *sessions.chores(), _give_memory_back]
     threading.Thread(target=_rounds, args=(chores,), daemon=True, name="housekeeping").start()
 
 
@@ -134,12 +95,8 @@ def _rounds(chores: list[Callable[[], None]]) -> None:
 
 
 def _give_memory_back() -> None:
+    import pyarrow as pa  # not before the first page is drawn
+
     gc.collect()  # Streamlit's own collection after each run is switched off
     for pool in (pa.default_memory_pool(), pa.system_memory_pool()):  # the second trims the C heap
         pool.release_unused()
-
-
-def _drop_expired_sessions() -> None:
-    """Streamlit drops a closed tab's session only when it next counts them, and has no public way to ask."""
-    server = runtime.get_instance()
-    server._get_async_objs().eventloop.call_soon_threadsafe(server._session_mgr.num_sessions)

@@ -29,6 +29,12 @@ def start(workspace: Workspace, kind: str, job: Job[Outcome], take: Callable[[Ou
         job.close()
 
 
+def abandon(workspace: Workspace, kind: str) -> None:
+    """Stop a job whose result is no longer wanted."""
+    if task := workspace.tasks.pop(kind, None):
+        workspaces().queue.stop(task.job)
+
+
 def start_button(
     workspace: Workspace,
     kind: str,

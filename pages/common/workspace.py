@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import streamlit as st
 
-from pages.common import housekeeping
+from pages.common import housekeeping, sessions
 from pages.common.visitor import is_shared, owner
 from woakelm.data.reading import NamedBytes
 from woakelm.data.table import Table
@@ -136,7 +136,7 @@ class Workspaces:
             found = next((each for each in own if each.id == wanted), None)
             workspace = found or (own[-1] if own and or_latest else Workspace(owner))
             workspace.last_seen = workspace.last_open = time.monotonic()
-            workspace.sessions.add(housekeeping.session_id())
+            workspace.sessions.add(sessions.visiting())
             self._all[workspace.id] = workspace
             return workspace
 
@@ -149,7 +149,7 @@ class Workspaces:
                 for job in workspace.jobs:
                     self.queue.stop(job)
                 for session in workspace.sessions:
-                    housekeeping.release_uploads(session)
+                    sessions.release_uploads(session)
                 workspace.clear()
 
 
@@ -159,7 +159,7 @@ def _recency(workspace: Workspace) -> tuple[bool, float]:
 
 def _use_of(workspace: Workspace, now: float) -> housekeeping.Use:
     was_open = bool(workspace.sessions)
-    workspace.sessions = set(filter(housekeeping.is_connected, workspace.sessions))
+    workspace.sessions = set(filter(sessions.is_connected, workspace.sessions))
     if was_open:
         workspace.last_open = now
     return housekeeping.Use(
@@ -188,6 +188,6 @@ def open_workspace(or_latest: bool = False) -> Workspace:
     st.session_state.workspace = workspace.id
     if st.query_params.get("w") != workspace.id:
         st.query_params["w"] = workspace.id
-    housekeeping.release_spent_uploads()
+    sessions.release_spent_uploads()
     workspace.collect()
     return workspace

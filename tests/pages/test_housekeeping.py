@@ -7,7 +7,7 @@ import pytest
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
-from pages.common import housekeeping
+from pages.common import housekeeping, sessions
 from pages.common.housekeeping import Use, abandoned
 from pages.common.workspace import Task, Workspaces
 from tests.plants import plant, tuned
@@ -85,7 +85,7 @@ def test_the_sweep_needs_no_visitor(monkeypatch):
 
 def test_other_visitors_pages_cannot_take_a_download_away():
     media = MediaFileManager(storage := MemoryMediaFileStorage("/media"))
-    clear = housekeeping.take_over_clearing(media)
+    clear = sessions.take_over_clearing(media)
     name = media.execute_deferred(media.add_deferred(lambda: b"model", None, "button")).rpartition("/")[2]
     for step in [media.remove_orphaned_files] * 9 + [clear]:
         step()

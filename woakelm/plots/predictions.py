@@ -6,7 +6,9 @@ import plotly.graph_objects as go
 from woakelm.data.columns import time_order
 from woakelm.plots import style
 from woakelm.plots.fit import band, dots, line
+from woakelm.plots.vote import class_counts, confusion_matrix
 from woakelm.workflows.predict import Predictions
+from woakelm.workflows.vote.classifier import Classified
 
 FLAGS = {"extrapolating": (style.CHOSEN, "triangle-up"), "missing input": (style.LEFT_OUT, "x")}
 
@@ -33,4 +35,12 @@ def prediction_curves(predictions: Predictions, label: str) -> go.Figure:
             reasons = [style.text(reason) for reason in answers["reason"].iloc[rows]]
             flags = dots(positions[rows], values[rows], status.capitalize(), colour, size=7, opacity=0.9)
             traces.append(flags.update(marker_symbol=symbol, hovertext=reasons))
-    return style.figure(traces, "Row" if times is None else "Time", label, showlegend=True)
+    return style.figure(traces, "Row" if times is None else "Time", label, 300, showlegend=True)
+
+
+def named_classes(classified: Classified) -> go.Figure:
+    """Against the file's own classes, if it has them."""
+    if classified.confusion:
+        return confusion_matrix(classified.confusion, classified.labels, height=340)
+    counts = classified.predictions.answers["prediction"].value_counts()
+    return class_counts([str(label) for label in counts.index], counts.to_numpy(dtype=np.int64))

@@ -15,8 +15,11 @@ from woakelm.plots import style
 from woakelm.plots.fit import band, dots, line
 from woakelm.plots.style import figure, keep_peaks
 
-_PALETTE = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#7d8894", "#56b4e9")
+# WOA has the colour of the whales on the Tune page. Dashes tell the rivals apart where colours cannot.
+_PALETTE = (style.MODEL, "#e69f00", "#009e73", "#cc79a7", style.MEASURED, style.MEASURED, "#56b4e9")
+_PATTERNS = ("solid", "solid", "dash", "dashdot", "solid", "dot", "longdash")
 COLOURS = dict(zip(OPTIMIZER_NAMES, _PALETTE, strict=True))
+DASHES = dict(zip(OPTIMIZER_NAMES, _PATTERNS, strict=True))
 MARGIN_LABEL = f"within {MARGIN:.0%} of the best"
 MOST_CURVE_POINTS = 400
 MOST_FOOTPRINTS = 1_000
@@ -45,9 +48,8 @@ def curves(race: Race, label: str, height: int = 400) -> go.Figure:
         shade = band(at + 1, lower[at], upper[at], colour=_faded(name, 0.12))[0]
         bands.append(shade.update(showlegend=False, legendgroup=name))
         width = 3 if name == reference else 1.8
-        medians.append(
-            line(at + 1, median[at], OPTIMIZER_NAMES[name], COLOURS[name], width, legendgroup=name)
-        )
+        look = {"legendgroup": name, "line_dash": DASHES[name]}
+        medians.append(line(at + 1, median[at], OPTIMIZER_NAMES[name], COLOURS[name], width, **look))
         tops += [median[min(race.settings.population, len(median) // 4)], upper[-1]]
     least, room = race.surface.least_rmse, max(tops) - race.surface.least_rmse
     chart = figure(

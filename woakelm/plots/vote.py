@@ -1,14 +1,13 @@
 """A vote beside its members, its mistakes, and the search for its weights."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
+from itertools import product
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score, roc_curve
 
-from woakelm.arrays import Floats, Ints
+from woakelm.arrays import Floats, Ints, Mask
 from woakelm.data.dataset import Dataset, Part
 from woakelm.evaluation.scores import PART_NAMES, PARTS
 from woakelm.plots import style
@@ -20,12 +19,11 @@ from woakelm.voting.standings import LABELS
 from woakelm.workflows.vote.result import VoteResult
 
 MEMBER = "rgba(125, 136, 148, 0.6)"
-COLOURS = {"vote": style.MODEL, "equal": style.PART_COLOURS["train"], "majority": style.FAINT}
-CLASS_COLOURS = (style.MODEL, style.CHOSEN, "#009e73", "#e69f00", style.LEFT_OUT, "#56b4e9", style.MEASURED)
+COLOURS = {"vote": style.MODEL, "equal": "rgba(31, 131, 196, 0.5)", "majority": style.FAINT}
+CLASS_LINES = tuple(product(("solid", "dash", "dot"), (style.MODEL, "#e69f00", "#009e73", style.MEASURED)))
 LOSS = "Best out-of-fold loss"
-MEMBERS_NOTE = "The orange member was the best in cross-validation: it is the one to beat."
+MEMBERS_NOTE = "The starred member was the best in cross-validation: it is the one to beat."
 CURVES_NOTE = "Each curve sets one class against all others, as the probability needed to name it falls."
-MOST_CURVES = 12
 MOST_CURVE_POINTS = 400
 MOST_WRITTEN_CLASSES = 20
 LONGEST_TICK = 24
@@ -34,12 +32,13 @@ LONGEST_TICK = 24
 def members(result: VoteResult, measure: str = "accuracy", height: int = 380) -> go.Figure:
     """Each member's score below the two votes', and beside it the member's weight."""
     scores = {name: confusion.measures()[measure] for name, confusion in result.judged.everyone().items()}
-    ranked = sorted(result.weights, key=lambda name: -scores[name])
-    names, colours = ["vote", "equal", *ranked, "majority"], {**COLOURS, result.judged.chosen: style.CHOSEN}
+    ranked, chosen = sorted(result.weights, key=lambda name: -scores[name]), result.judged.chosen
+    names, colours = ["vote", "equal", *ranked, "majority"], {**COLOURS, chosen: style.CHOSEN}
     score_bars = _bars([scores[name] for name in names], ".1%", [colours.get(name, MEMBER) for name in names])
     weight_bars = _bars([result.weights.get(name) for name in names], ".2f", style.MODEL).update(xaxis="x2")
     title = f"{MEASURES[measure]} on the {result.judged_rows}"
-    chart = _bar_chart([score_bars, weight_bars], [LABELS[name] for name in names], title, height)
+    labels = [LABELS[name] + " ★" * (name == chosen) for name in names]
+    chart = _bar_chart([score_bars, weight_bars], labels, title, height)
     span = [0, 1.25 * max(result.weights.values())]
     return _beside(chart, 0.64, {"title": "Weight in the vote", "range": span, "domain": [0.68, 1]})
 
@@ -68,7 +67,7 @@ def live_vote(lineup: Sequence[str], ended: Mapping[str, Confusion | None], trac
 
 
 def convergence(trace: Trace, height: int = 320) -> go.Figure:
-    curve = line(np.arange(len(trace.best)), trace.best, LOSS, style.MODEL, 2.5)
+    curve = line(np.arange(len(trace.best)), trace.best, LOSS, style.CHOSEN, 2.5)
     return figure([curve], "Iteration", LOSS, height)
 
 
@@ -93,30 +92,28 @@ def confusion_matrix(confusion: Confusion, labels: Sequence[str], height: int = 
     return figure([cells], "Named by the vote", "Actual class", height, xaxis=ticks, yaxis=_downwards(ticks))
 
 
-def curves(result: VoteResult, height: int = 380) -> tuple[go.Figure, go.Figure]:
-    """ROC and precision-recall, for the rarest classes first. Of two classes, the rarer alone."""
-    actual, probabilities = result.judged_probabilities()
-    counts = np.bincount(actual, minlength=len(result.labels))[: probabilities.shape[1]]
-    codes = [code for code in np.argsort(counts, kind="stable") if 0 < counts[code] < len(actual)]
-    receiving = [line([0, 1], np.arange(2.0), "Chance", style.FAINT, showlegend=False, hoverinfo="skip")]
-    retrieving = []
-    for code, colour in zip(
-        codes[: 1 if len(counts) == 2 else MOST_CURVES], cycle(CLASS_COLOURS), strict=False
-    ):
-        truth, said, name = actual == code, probabilities[:, code], _short(result.labels[code])
-        precision, recall, _ = precision_recall_curve(truth, said)
+def roc_curves(result: VoteResult) -> go.Figure:
+    from sklearn.metrics import roc_auc_score, roc_curve  # slow to load
+
+    traces = [line([0, 1], np.arange(2.0), "Chance", style.FAINT, showlegend=False, hoverinfo="skip")]
+    for (label, truth, said), look in zip(_one_against_the_rest(result), CLASS_LINES, strict=False):
         alarms, found, _ = roc_curve(truth, said)
-        receiving.append(_curve(alarms, found, name, roc_auc_score(truth, said), colour))
-        retrieving.append(_curve(recall, precision, name, average_precision_score(truth, said), colour))
-    square = {"range": [-0.02, 1.02], "tickformat": ".0%"}
-    layout: dict[str, Any] = {"height": height, "xaxis": square, "yaxis": square, "showlegend": True}
-    inside = {"orientation": "v", "y": 0.03, "bgcolor": "rgba(0, 0, 0, 0)"}
-    right = {**inside, "x": 0.98, "xanchor": "right", "title": "Area under ROC"}
-    left = {**inside, "x": 0.03, "title": "Average precision"}
-    return (
-        figure(receiving, "False alarms among the other rows", "Recall", legend=right, **layout),
-        figure(retrieving, "Recall", "Precision", legend=left, **layout),
-    )
+        traces.append(_curve(alarms, found, label, roc_auc_score(truth, said), look))
+    legend = {"x": 0.98, "xanchor": "right", "title": "Area under ROC"}
+    return _square(traces, "False alarms among the other rows", "Recall", legend)
+
+
+def precision_curves(result: VoteResult) -> go.Figure:
+    from sklearn.metrics import average_precision_score, precision_recall_curve  # slow to load
+
+    traces = []
+    for (label, truth, said), look in zip(_one_against_the_rest(result), CLASS_LINES, strict=False):
+        precision, recall, _ = precision_recall_curve(truth, said)
+        traces.append(_curve(recall, precision, label, average_precision_score(truth, said), look))
+    return _square(traces, "Recall", "Precision", {"x": 0.03, "title": "Average precision"})
+
+
+CURVES = roc_curves, precision_curves
 
 
 def class_sizes(data: Dataset) -> go.Figure:
@@ -134,6 +131,12 @@ def class_sizes(data: Dataset) -> go.Figure:
     height = min(380, 110 + 40 * len(data.labels))
     chart = figure(bars, "Rows", height=height, barmode="stack", yaxis=_downwards(_ticks(data.labels)))
     return chart.update_traces(orientation="h", hoverinfo="x").update_layout(legend_traceorder="normal")
+
+
+def class_counts(labels: Sequence[str], counts: Ints) -> go.Figure:
+    bars = _bars(counts.tolist(), ",", style.MODEL)
+    height, rows = min(380, 110 + 40 * len(labels)), _downwards(_ticks(labels))
+    return figure([bars], "Rows", "Named by the vote", height, yaxis=rows, margin_r=60)
 
 
 def probabilities(labels: Sequence[str], values: Floats) -> go.Figure:
@@ -174,6 +177,21 @@ def _short(label: str) -> str:
     return style.text(label if len(label) <= LONGEST_TICK else f"{label[: LONGEST_TICK - 1]}…")
 
 
-def _curve(x: Floats, y: Floats, name: str, area: float, colour: str) -> go.Scatter:
-    kept = style.keep_peaks(y, most=MOST_CURVE_POINTS)
-    return line(x[kept], y[kept], f"{name}: {area:.3f}", colour, 2)
+def _one_against_the_rest(result: VoteResult) -> list[tuple[str, Mask, Floats]]:
+    """Each class's label, rows and probabilities, the rarest first. Of two classes, the rarer alone."""
+    actual, said = result.judged_probabilities()
+    counts = np.bincount(actual, minlength=len(result.labels))[: said.shape[1]]
+    codes = [code for code in np.argsort(counts, kind="stable") if 0 < counts[code] < len(actual)]
+    shown = codes[: 1 if len(counts) == 2 else len(CLASS_LINES)]
+    return [(result.labels[code], actual == code, said[:, code]) for code in shown]
+
+
+def _curve(x: Floats, y: Floats, label: str, area: float, look: tuple[str, str]) -> go.Scatter:
+    kept, (dash, colour) = style.keep_peaks(y, most=MOST_CURVE_POINTS), look
+    return line(x[kept], y[kept], f"{_short(label)}: {area:.3f}", colour, 2, line_dash=dash)
+
+
+def _square(traces: list[Any], x_title: str, y_title: str, legend: dict[str, Any]) -> go.Figure:
+    shares = {"range": [-0.02, 1.02], "tickformat": ".0%"}
+    inside = {"orientation": "v", "y": 0.03, "bgcolor": "rgba(0, 0, 0, 0)", **legend}
+    return figure(traces, x_title, y_title, 380, xaxis=shares, yaxis=shares, showlegend=True, legend=inside)

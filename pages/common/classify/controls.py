@@ -1,8 +1,10 @@
 """The settings of a vote, as a row of popovers."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from pages.common.classify.state import Ballot
+from pages.common.classify.state import KIND, Ballot
 from pages.common.tune import controls
 from pages.common.tune.runs import PACES, pace_of
 from pages.common.upload import uploaded_table
@@ -10,6 +12,7 @@ from woakelm.tuning.settings import MOST_ITERATIONS, MOST_WHALES
 from woakelm.voting.fitness import AIMS
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.settings import VotingSettings
+from woakelm.workflows.estimate import Estimate
 
 AIM_NOTE = (
     "F1 balances missed faults against false alarms, and counts a rare class as much as a common one. "
@@ -19,7 +22,7 @@ AIM_NOTE = (
 
 
 def voting_settings(ballot: Ballot) -> VotingSettings:
-    voting, key = ballot.voting, ballot.workspace.key
+    workspace, voting, key = ballot.workspace, ballot.settings.voting, ballot.workspace.key
     with st.popover("Members", icon=":material/groups:"):
         members = [
             name
@@ -36,13 +39,20 @@ def voting_settings(ballot: Ballot) -> VotingSettings:
             )
         note = "The same seed repeats a run."
         seed = st.number_input("Seed", 0, 2**32 - 1, voting.seed, key=key("vote-seed"), help=note)
-        controls.pace(ballot.workspace)
-        if ballot.job:
-            ballot.job.pace = PACES[pace_of(ballot.workspace)]
+        workspace.change(search=replace(workspace.settings.search, seed=seed))
+        controls.pace(workspace)
+        if job := workspace.job(KIND):
+            job.pace = PACES[pace_of(workspace)]
     return VotingSettings(tuple(members), aim, whales, steps, seed)
 
 
-def test_rows(ballot: Ballot) -> None:
+def choose_test_rows(ballot: Ballot) -> None:
     controls.split_sizes(ballot.workspace)
     label = "Or test on a file of its own"
     ballot.test_table = uploaded_table(ballot.workspace, "test-file", label, ballot.settings.reading)
+
+
+def outlook(ballot: Ballot, estimate: Estimate | None) -> str:
+    """What the closed popovers would otherwise hide."""
+    words = [f"The test rows come from {ballot.test_table.name}."] if ballot.test_table else []
+    return " ".join([*words, str(estimate)] if estimate and estimate.is_long else words)

@@ -5,14 +5,16 @@ from functools import partial
 import streamlit as st
 
 from pages.common import show
-from pages.common.classify.state import Ballot
+from pages.common.charts import chart, kept_chart
+from pages.common.classify.state import KIND, Ballot
 from pages.common.classify.tabs import TABS
-from pages.common.layout import chart, open_tab
-from pages.common.live import live_chart, watch
+from pages.common.layout import tabbed
+from pages.common.live import follow
 from pages.common.text import literal
 from woakelm.data.dataset import Dataset
 from woakelm.export.vote_files import FILES
 from woakelm.plots import vote as plots
+from woakelm.workflows.jobs import Job
 from woakelm.workflows.vote.result import VoteResult
 
 STEPS = (
@@ -20,34 +22,33 @@ STEPS = (
     "2. WOA searches for the weights with which their vote does best on those rows.\n"
     "3. The test rows, untouched until then, show whether the vote beats its best member."
 )
+HOLDS_ROWS = "It may contain training rows: share it as you would the data."
+DOWNLOADS = {
+    "Model": ("model.woakelm", f"For the Predict page and the predict command. {HOLDS_ROWS}"),
+    "Workbook": ("results.xlsx", "Scores, weights, the confusion matrix and predictions."),
+    "Report": ("report.html", "One file that opens offline and prints well."),
+}
+MORE_DOWNLOADS = {
+    "Predictions (CSV)": ("predictions.csv", "Each usable row, with its class and probabilities."),
+    "Weights and scores (JSON)": ("parameters.json", "What the vote command prints with --json."),
+}
 
 
 def stage(ballot: Ballot, dataset: Dataset | None) -> None:
-    job, result = ballot.job, ballot.result
-    if job and not job.error and (job.running or job.result):
-        watch(
-            job, lambda: live_chart(plots.live_vote(ballot.lineup, dict(ballot.ended), job.trace), key="vote")
-        )
+    if follow(ballot.workspace, KIND, partial(_live, ballot)):
         return
-    if job and job.error:
-        st.error(literal(job.error), icon=":material/error:")
-    if result:
-        _outcome(result, ballot)
+    if ballot.result:
+        _outcome(ballot.result, ballot)
     elif dataset:
         _invitation(dataset)
 
 
 def downloads(result: VoteResult) -> None:
-    def offer(label: str, name: str, note: str) -> None:
-        show.download(label, name, partial(FILES[name], result), note)
+    show.downloads(FILES, result, DOWNLOADS, MORE_DOWNLOADS)
 
-    holds_rows = "It may contain training rows: share it as you would the data."
-    offer("Model", "model.woakelm", f"For the Predict page and the predict command. {holds_rows}")
-    offer("Workbook", "results.xlsx", "Scores, weights, the confusion matrix and predictions.")
-    offer("Report", "report.html", "One file that opens offline and prints well.")
-    with st.popover("More"):
-        offer("Predictions (CSV)", "predictions.csv", "Each usable row, with its class and probabilities.")
-        offer("Weights and scores (JSON)", "parameters.json", "What the vote command prints with --json.")
+
+def _live(ballot: Ballot, job: Job[VoteResult]) -> None:
+    chart(plots.live_vote(ballot.lineup, dict(ballot.ended), job.trace), key="vote")
 
 
 def _invitation(dataset: Dataset) -> None:
@@ -57,19 +58,11 @@ def _invitation(dataset: Dataset) -> None:
         st.markdown(f"Press **Classify** to hold a vote.\n\n{STEPS}")
         st.caption(literal(dataset.split_reason))
     with picture:
-        chart(plots.class_sizes(dataset), static=True)
+        kept_chart(plots.class_sizes, dataset, static=True)
 
 
 def _outcome(result: VoteResult, ballot: Ballot) -> None:
     if not ballot.is_current(result):
-        change = (
-            "The data or settings have changed since."
-            if ballot.workspace.table
-            else "Its file is not loaded."
-        )
-        st.info(
-            literal(f"This is an earlier vote, on {result.source.name}. {change}"), icon=":material/history:"
-        )
+        show.earlier("vote", result.source.name, has_table=ballot.workspace.table is not None)
     show.verdict(result.diagnosis)
-    with open_tab(list(TABS), key="classify-tab") as name:
-        TABS[name](result)
+    tabbed(TABS, "classify-tab", result)

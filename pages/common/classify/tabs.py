@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.common import show
-from pages.common.layout import chart
+from pages.common.charts import kept_chart
+from pages.common.kept import kept
 from pages.common.text import literal
 from woakelm.plots import vote as plots
 from woakelm.voting.scores import MEASURES
@@ -25,18 +26,18 @@ def _members(result: VoteResult) -> None:
             label_visibility="collapsed",
         )
         st.caption(plots.MEMBERS_NOTE)
-    chart(plots.members(result, measure), static=True)
+    kept_chart(plots.members, result, measure, static=True)
 
 
 def _scores(result: VoteResult) -> None:
-    show.table(tables.scores_table(result))
+    show.table(kept(tables.scores_table, result))
     st.caption(tables.MEANS_NOTE)
 
 
 def _confusion(result: VoteResult) -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        chart(plots.confusion_matrix(result.judged.vote, result.labels, height=420))
+        kept_chart(plots.confusion_matrix, result.judged.vote, result.labels)
     with right:
         show.table(result.judged.vote.table(result.labels))
         st.caption(
@@ -45,19 +46,19 @@ def _confusion(result: VoteResult) -> None:
 
 
 def _curves(result: VoteResult) -> None:
-    for column, figure in zip(st.columns(2, gap="large"), plots.curves(result, height=400), strict=True):
+    for column, draw in zip(st.columns(2, gap="large"), plots.CURVES, strict=True):
         with column:
-            chart(figure)
+            kept_chart(draw, result)
     st.caption(plots.CURVES_NOTE)
 
 
 def _search(result: VoteResult) -> None:
-    chart(plots.convergence(result.trace))
+    kept_chart(plots.convergence, result.trace)
     st.caption(literal(f"{tables.search_note(result)} The whole run took {result.seconds:.1f} s."))
 
 
 def _facts(result: VoteResult) -> None:
-    show.facts(tables.run_facts(result))
+    show.facts(kept(tables.run_facts, result))
     if result.log:
         show.table(cleaning_table(result.log))
 

@@ -1,10 +1,11 @@
 """A slider for each input, answered at once."""
 
 import math
+from typing import Any
 
 import streamlit as st
 
-from pages.common.layout import chart
+from pages.common.charts import chart
 from pages.common.text import literal
 from woakelm.export.model_file import Model
 from woakelm.plots.vote import probabilities
@@ -16,7 +17,6 @@ BEYOND = 0.2  # of an input's range, at each end
 MOST_SLIDERS = 60
 
 
-@st.fragment
 def what_if(model: Model) -> None:
     inputs, answer = st.columns([5, 2], gap="large")
     with inputs:
@@ -27,13 +27,13 @@ def what_if(model: Model) -> None:
         point = {}
         for place, name in enumerate(names):
             with columns[place % 3]:
-                point[name] = _control(model.features[name], key=f"what-if-{id(model)}-{name}")
+                point[name] = _control(model.features[name])
     row = model.what_if(point).iloc[0]
     with answer, st.container(border=True):
         if isinstance(model, Classifier):
             st.metric(literal(model.target_label), literal(str(row["prediction"])))
             chances = row[model.probability_columns].to_numpy(dtype=float)
-            chart(probabilities(model.preparation.classes, chances), static=True)
+            chart(probabilities(model.preparation.classes, chances), static=True, key="chances")
         else:
             st.metric(literal(model.target_label), number(float(row["prediction"])))
             st.caption(f"90% interval: {number(float(row['lower']))} to {number(float(row['upper']))}")
@@ -45,13 +45,15 @@ def what_if(model: Model) -> None:
             st.warning(literal(f"{row['status'].capitalize()}: {row['reason']}."))
 
 
-def _control(feature: Feature, key: str) -> float | str:
+def _control(feature: Feature) -> float | str:
+    """It keeps its value while the user looks elsewhere, until a model with another range comes."""
+    memory: dict[str, Any] = {"key": f"what-if-{hash(feature)}", "persist_state": "session"}
     if feature.categories:
         return st.selectbox(
             literal(feature.label),
             feature.categories,
             feature.categories.index(str(feature.typical)),
-            key=key,
+            **memory,
         )
     span = feature.high - feature.low or 1.0
     digits = 2 - math.floor(math.log10(span))
@@ -63,5 +65,5 @@ def _control(feature: Feature, key: str) -> float | str:
         float(feature.typical),
         step=10.0**-digits,
         format=f"%.{max(digits, 0)}f",
-        key=key,
+        **memory,
     )

@@ -30,6 +30,12 @@ class VoteSettings:
         """The reverse of `on_rows_of`."""
         room = max(0.0, MOST_HELD_OUT - self.split.test_size)
         split = replace(self.split, validation_size=min(settings.split.validation_size, room))
+        search = replace(settings.search, seed=self.voting.seed)
         return replace(
-            settings, target=self.target, features=self.features, cleaning=self.cleaning, split=split
+            settings,
+            target=self.target,
+            features=self.features,
+            cleaning=self.cleaning,
+            split=split,
+            search=search,
         )
