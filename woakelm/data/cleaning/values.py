@@ -8,6 +8,7 @@ import numpy as np
 
 from woakelm.arrays import Floats, Ints, Mask
 from woakelm.data.cleaning.sentinels import sentinel_codes, size_ceiling, zero_is_dropout
+from woakelm.data.cleaning.sequences import as_index, thinned
 from woakelm.data.cleaning.settings import CensoredAs, CleaningSettings
 from woakelm.data.columns import find_column, match_column, numbers
 from woakelm.data.table import Table
@@ -24,13 +25,13 @@ class ValueRule:
     censored: CensoredAs = "missing"
 
     def is_sentinel(self, values: Floats) -> Mask:
-        found: Mask = np.isin(values, self.sentinels) | (np.abs(values) >= self.ceiling)
-        return found
+        low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+        found: Mask = np.isin(values, [code for code in self.sentinels if low <= code <= high])
+        return found | (np.abs(values) >= self.ceiling) if max(-low, high) >= self.ceiling else found
 
     def is_outside(self, values: Floats) -> Mask:
-        low = -np.inf if self.low is None else self.low
-        high = np.inf if self.high is None else self.high
-        return (values < low) | (values > high)
+        outside = np.zeros(len(values), dtype=bool) if self.low is None else values < self.low
+        return outside if self.high is None else outside | (values > self.high)
 
     def recorded(self, table: Table, name: str) -> Floats:
         """The column with cells like <0.01 given a value. An upper limit such as >500 is never halved."""
@@ -44,10 +45,11 @@ class ValueRule:
         return values
 
     def cleaned(self, values: Floats) -> Floats:
-        return np.where(self.is_sentinel(values) | self.is_outside(values), np.nan, values)
+        unsound = self.is_sentinel(values) | self.is_outside(values)
+        return np.where(unsound, np.nan, values) if unsound.any() else values
 
     def read(self, table: Table, name: str) -> Floats:
-        """The column's readings, NaN elsewhere."""
+        """The column's readings, NaN elsewhere. Do not write to the result."""
         return self.cleaned(self.recorded(table, name))
 
 
@@ -70,10 +72,11 @@ def learn_rules(
     """The stated rules, with the sentinels that `rows` show each column to have. A class target gets none."""
     rules = stated_rules(table, settings)
     undone = {find_column(rules, name) for name in settings.keep_sentinels}
+    index = as_index(rows)
 
     def learn(name: str, y: Floats | None) -> None:
         if name not in undone:
-            values = rules[name].recorded(table, name)[rows]
+            values = rules[name].recorded(table, name)[index]
             # Whoever keeps the shutdowns wants their zeros too.
             rules[name] = _with_sentinels(rules[name], values, y, keep_zeros=settings.keep_shutdowns)
 
@@ -81,15 +84,16 @@ def learn_rules(
         learn(target, None)
     else:
         rules.pop(target, None)
-    y = rules[target].read(table, target)[rows] if class_codes is None else class_codes
+    y = rules[target].read(table, target)[index] if class_codes is None else class_codes
     for name in rules.keys() - {target}:
         learn(name, y)
     return rules
 
 
 def _with_sentinels(rule: ValueRule, values: Floats, target: Floats | None, keep_zeros: bool) -> ValueRule:
-    rule = replace(rule, ceiling=size_ceiling(values))
-    rule = replace(rule, sentinels=sentinel_codes(np.where(np.abs(values) < rule.ceiling, values, np.nan)))
+    sample = thinned(values)
+    ceiling = size_ceiling(sample)
+    rule = replace(rule, ceiling=ceiling, sentinels=sentinel_codes(sample[np.abs(sample) < ceiling]))
     if not keep_zeros and (values == 0).any() and zero_is_dropout(rule.cleaned(values), target):
         return replace(rule, sentinels=(*rule.sentinels, 0.0))
     return rule
