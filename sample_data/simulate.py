@@ -1,6 +1,7 @@
 """Write the sample files: `python -m sample_data.simulate`. Every value is simulated, none measured."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,10 @@ def wander(generator: np.random.Generator, rows: int, memory: float) -> Floats:
         values = lfilter([1], [1, -np.exp(-1 / steps)], values)
     disturbance: Floats = np.tanh(0.7 * values / values.std())
     return disturbance
+
+
+def with_noise(generator: np.random.Generator, values: Floats, noise: float, decimals: int) -> Floats:
+    return np.round(values + generator.normal(0, noise, len(values)), decimals)
 
 
 def delayed(values: Floats, rows: int) -> Floats:
@@ -57,8 +62,7 @@ def desulphurisation(rows: int = 2_500) -> pd.DataFrame:
     contact = (felt["slurry"] / gas / 15) ** 0.45 * (1 - 0.002 * (temperature - 127))
     outlet = inlet * np.exp(-4.9 * contact * alkalinity * solids * oxidation)
 
-    def measured(values: Floats, noise: float, decimals: int) -> Floats:
-        return np.round(values + generator.normal(0, noise, rows), decimals)
+    measured = partial(with_noise, generator)
 
     frame = pd.DataFrame(
         {
@@ -150,6 +154,42 @@ def electrical_load(days: int = 140) -> pd.DataFrame:
     )
 
 
+def pump_faults(rows: int = 900) -> pd.DataFrame:
+    """Inspections of centrifugal pumps, with the fault that was found. A mild one looks much like none."""
+    generator = np.random.default_rng([SEED, 4])
+    faults = ["Healthy", "Cavitation", "Worn bearing", "Misalignment"]
+    fault = generator.choice(faults, rows, p=[0.46, 0.18, 0.2, 0.16])
+    cavitation, wear, misalignment = (
+        (fault == name) * generator.uniform(0.25, 1, rows) for name in faults[1:]
+    )
+    speed = generator.uniform(0.7, 1, rows)  # as shares of the rated values
+    flow = speed * generator.uniform(0.65, 1.15, rows)
+    ambient = generator.uniform(8, 34, rows)
+
+    measured = partial(with_noise, generator)
+
+    # Head and power follow the affinity laws, so a fault shows only beside the speed and the flow.
+    suction = generator.uniform(1.3, 2, rows) - 0.4 * flow**2 - 0.5 * cavitation
+    head = (7.5 * speed**2 - 1.8 * flow**2) * (1 - 0.16 * cavitation)
+    current = 12 + 46 * speed**2 * (0.4 * speed + 0.6 * flow) * (1 + 0.07 * misalignment)
+    radial = speed**2 * (2.2 + 1.1 * cavitation + 1.9 * wear + misalignment)
+    bearing = ambient + speed * (32 + 17 * wear + 6 * misalignment)
+    return pd.DataFrame(
+        {
+            "Speed (rpm)": measured(2_950 * speed, 4, 0),
+            "Flow (m³/h)": measured(160 * flow, 1.5, 1),
+            "Suction pressure (bar)": measured(suction, 0.03, 2),
+            "Discharge pressure (bar)": measured(suction + head, 0.09, 2),
+            "Motor current (A)": measured(current, 0.7, 1),
+            "Radial vibration (mm/s)": measured(radial, 0.22, 2),
+            "Axial vibration (mm/s)": measured(speed**2 * (1.2 + 0.4 * wear + 1.8 * misalignment), 0.17, 2),
+            "Bearing temperature (°C)": measured(bearing, 2, 1),
+            "Ambient temperature (°C)": measured(ambient, 0.3, 1),
+            "Fault": fault,
+        }
+    )
+
+
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     # Excel needs the byte-order mark to show ° and ³.
     frame.to_csv(
@@ -183,6 +223,7 @@ def write_samples(folder: Path) -> None:
     )
     write_csv(gypsum_lab(scrubber), folder / "simulated_desulphurisation_lab.csv")
     write_csv(electrical_load(), folder / "simulated_electrical_load.csv")
+    write_csv(pump_faults(), folder / "simulated_pump_faults.csv")
 
 
 if __name__ == "__main__":
