@@ -1,5 +1,7 @@
 """A second file beside the main one: new rows, lab results or a test file."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.common.reading import Reading
@@ -10,22 +12,23 @@ from woakelm.data.table import ReadOptions, Table
 from woakelm.errors import WoaKelmError
 
 
+def keep_upload(
+    workspace: Workspace, name: str, files: tuple[NamedBytes, ...], corrected: ReadOptions | None = None
+) -> None:
+    workspace.memory[name] = files, corrected
+
+
 def uploaded_table(
     workspace: Workspace, name: str, label: str, options: ReadOptions | None = None
 ) -> Table | None:
     """Draw the uploader and the file's reading. The file stays in the workspace under `name`."""
-
-    def keep(files: tuple[NamedBytes, ...], chosen: ReadOptions | None = None) -> None:
-        workspace.memory[name] = files, chosen
-
+    keep = partial(keep_upload, workspace, name)
     take_files(label, keep, accept_multiple_files=True)
-    files, chosen = workspace.memory.get(name, ((), None))
+    files, corrected = workspace.memory.get(name, ((), None))
     if not files:
         workspace.forget(name)
         return None
-    reading = Reading(
-        files, chosen or options or ReadOptions(), lambda corrected: keep(files, corrected), name
-    )
+    reading = Reading(files, corrected or options or ReadOptions(), partial(keep, files), name)
     causes = files, reading.options
     outcome = workspace.outcome(name, causes, lambda: read_table(*causes), "Reading the file…")
     if isinstance(outcome, WoaKelmError):
@@ -34,7 +37,8 @@ def uploaded_table(
     with st.container(horizontal=True, vertical_alignment="center"):
         if table:
             reading.show_summary(table)
-        with st.popover("Correct the reading"):
-            reading.show_corrections(table)
+        with st.popover("Correct the reading", key=f"correct-{name}", on_change="rerun") as box:
+            if box.open:
+                reading.show_corrections(table)
         st.button("Remove", icon=":material/close:", key=f"remove-{name}", on_click=keep, args=((),))
     return table

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from woakelm.arrays import Floats, Ints
+from woakelm.data.categories import suits_classify
 from woakelm.data.cleaning import CleaningSettings, suspects
 from woakelm.data.cleaning.sequences import present, repeats, runs, thinned
 from woakelm.data.cleaning.shutdowns import SHORTEST, is_live
@@ -21,6 +21,7 @@ from woakelm.data.table import Table
 
 SPIKE_SIZE = 10  # in ordinary steps from one row to the next
 TARGET_NAME = re.compile(r"^y(?![^\W_])|target", re.IGNORECASE)
+CLASS_NAME = re.compile(f"{TARGET_NAME.pattern}|class|label|fault", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,16 +50,19 @@ def suggest_target(table: Table) -> str:
     return names[0] if names else ""
 
 
+def suggest_class(table: Table) -> str | None:
+    """The last column, if it holds a few labels and is named as their class."""
+    name = table.frame.columns[-1]
+    is_named = name in table.text_columns and CLASS_NAME.search(name)
+    return name if is_named and suits_classify(table, name) else None
+
+
 def survey(table: Table, settings: CleaningSettings, dataset: Dataset | None = None) -> list[ColumnQuality]:
     """Counts cover every row. Sentinels and remarks are judged on the dataset's training rows, if given."""
     order = time_order(table)
     rows = order if dataset is None else dataset.table_rows[dataset.parts == Part.TRAIN]
-    target = suggest_target(table) if dataset is None or dataset.labels else dataset.preparation.target
-    rules = learn_rules(table, target, rows, settings) if target else {}
-    remarks = {}
-    if dataset is not None:
-        rules |= dataset.preparation.rules
-        remarks = _remarks(table, dataset, rows, settings)
+    rules = _rules(table, dataset, rows, settings)
+    remarks = _remarks(table, dataset, rows, settings) if dataset else {}
     qualities = []
     for name in table.frame.columns:
         blanks, remark = int(table.frame[name].isna().sum()), remarks.get(name, "")
@@ -70,6 +74,17 @@ def survey(table: Table, settings: CleaningSettings, dataset: Dataset | None = N
                 ColumnQuality(name, "time" if name == table.time_column else "text", blanks, remark)
             )
     return qualities
+
+
+def _rules(
+    table: Table, dataset: Dataset | None, rows: Ints, settings: CleaningSettings
+) -> dict[str, ValueRule]:
+    """For each numeric column. The dataset has learnt those of the columns that it uses."""
+    known = dataset.preparation.rules if dataset else {}
+    if known.keys() >= set(table.number_columns):
+        return known
+    target = suggest_target(table) if dataset is None or dataset.labels else dataset.preparation.target
+    return learn_rules(table, target, rows, settings) | known
 
 
 def _remarks(table: Table, dataset: Dataset, rows: Ints, settings: CleaningSettings) -> dict[str | None, str]:
@@ -100,5 +115,9 @@ def _frozen_rows(readings: Floats) -> int:
 def _spikes(readings: Floats) -> int:
     """Readings that leap away from their neighbours and straight back."""
     steps = np.abs(np.diff(readings))
-    ordinary = np.quantile(thinned(steps[steps > 0]), 0.75)
-    return int((np.abs(readings - median_filter(readings, 5, mode="mirror")) > SPIKE_SIZE * ordinary).sum())
+    leap = SPIKE_SIZE * np.quantile(thinned(steps[steps > 0]), 0.75)
+    # Only a reading beside a leap can lie so far from the median of the five around it.
+    leaps = np.flatnonzero(steps > leap)
+    beside = np.union1d(leaps, leaps + 1)
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(readings, 2, mode="reflect"), 5)[beside]
+    return int((np.abs(readings[beside] - np.median(windows, axis=1)) > leap).sum())

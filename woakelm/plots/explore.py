@@ -1,4 +1,4 @@
-"""Pictures of a table before any model: trends, and which columns move together."""
+"""Trends of a table's columns, before any model."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,17 +9,14 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from woakelm.arrays import Floats, Mask
-from woakelm.data.cleaning.sequences import runs, thinned
+from woakelm.data.cleaning.sequences import runs
 from woakelm.data.columns import time_order
-from woakelm.data.dataset import Dataset
 from woakelm.data.table import Table
 from woakelm.plots import style
 
-TREND_HEIGHT = 105
+TREND_HEIGHT = 95
 MOST_SHADED = 100
-MOST_CORRELATED = 24
-MOST_LABELLED = 14
-LONGEST_NAME = 28
+MOST_POINTS = 2_000  # a high and a low for each pixel or so
 
 
 def trends(table: Table, series: Mapping[str, Floats], left_out: Mask) -> go.Figure:
@@ -30,8 +27,8 @@ def trends(table: Table, series: Mapping[str, Floats], left_out: Mask) -> go.Fig
     x = rows + 1 if times is None else times[rows]
     figure = style.figure(
         [],
-        table.time_column or "Row",
-        height=70 + TREND_HEIGHT * max(len(series), 2),
+        "" if table.time_column else "Row",
+        height=60 + TREND_HEIGHT * max(len(series), 2),
         showlegend=False,
         dragmode="select",
         selectdirection="h",
@@ -45,16 +42,15 @@ def trends(table: Table, series: Mapping[str, Floats], left_out: Mask) -> go.Fig
 
 def _add_strip(figure: go.Figure, place: int, count: int, label: str, x: NDArray[Any], y: Floats) -> None:
     known = np.flatnonzero(~np.isnan(y))
-    shown = known[style.keep_peaks(y[known])]
+    shown = known[style.keep_peaks(y[known], most=MOST_POINTS)]
     axis, top = str(place + 1) if place else "", 1 - place / count
-    # Plotly lets a drag select only where there are markers, so dense lines get unseen ones.
     figure.add_scatter(
         x=x[shown],
         y=y[shown],
         yaxis=f"y{axis}",
-        mode="lines+markers",
-        line={"color": style.MODEL, "width": 1},
-        marker={"size": 4, "opacity": float(len(shown) < 200)},
+        mode="lines+markers" if len(shown) < 200 else "lines",
+        line={"color": style.MEASURED, "width": 1},
+        marker={"size": 4},
         hovertemplate="%{x}<br>%{y:.6g}<extra></extra>",
     )
     figure.layout[f"yaxis{axis}"] = {
@@ -76,37 +72,3 @@ def _shading(x: NDArray[Any], left_out: Mask) -> list[dict[str, Any]]:
     look = {"fillcolor": style.LEFT_OUT, "line": {"color": style.LEFT_OUT, "width": 1}}
     ends = zip(pd.Index(x[starts[longest]]), pd.Index(x[(starts + lengths - 1)[longest]]), strict=True)
     return [{"x0": first, "x1": last, **band, **look} for first, last in ends]
-
-
-def correlations(dataset: Dataset) -> go.Figure:
-    """The target and the inputs that follow it most closely, strongest first, on the rows in use."""
-    rows = thinned(np.arange(len(dataset.y)))
-    frame = pd.DataFrame(np.column_stack([dataset.y[rows], dataset.X[rows]]))
-    names = [dataset.preparation.target, *dataset.preparation.columns]
-    with np.errstate(all="ignore"):
-        strength = frame.corrwith(frame[0]).abs().fillna(0)
-    shown = [0, *strength.iloc[1:].nlargest(MOST_CORRELATED).index]
-    labels = [style.text(names[column]) for column in shown]
-    heatmap = go.Heatmap(
-        z=frame[shown].corr().to_numpy(),
-        zmin=-1,
-        zmax=1,
-        colorscale=[[0, style.CHOSEN], [0.5, "#f4f4f4"], [1, style.MODEL]],
-        colorbar={"thickness": 12, "outlinewidth": 0},
-        xgap=1,
-        ygap=1,
-        text=[[f"{row}<br>{column}" for column in labels] for row in labels],
-        hovertemplate="%{text}<br>r = %{z:.3f}<extra></extra>",
-        texttemplate="%{z:.2f}" if len(shown) <= MOST_LABELLED else "",
-    )
-    ticks = {
-        "tickvals": list(range(len(shown))),
-        "ticktext": [style.text(_shortened(names[column])) for column in shown],
-        "showgrid": False,
-    }
-    height = 170 + 24 * max(len(shown), 8)
-    return style.figure([heatmap], height=height, xaxis=ticks, yaxis={**ticks, "autorange": "reversed"})
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"

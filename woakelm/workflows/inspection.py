@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from woakelm.arrays import Floats
 from woakelm.data.table import Table
 
 
@@ -39,12 +40,7 @@ def _column(table: Table, name: str) -> dict[str, Any]:
     is_number, known = column.dtype == np.float64, column.dropna()
     statistics = dict.fromkeys(["mean", "min", "max"])
     if is_number and len(known):
-        with np.errstate(over="ignore"):
-            mean = known.mean()
-        mean = (
-            mean if np.isfinite(mean) else (known / len(known)).sum()
-        )  # sentinels can be near the largest float
-        statistics = {"mean": float(mean), "min": float(known.min()), "max": float(known.max())}
+        statistics = {"mean": _mean(known.to_numpy()), "min": float(known.min()), "max": float(known.max())}
     return {
         "name": name,
         "kind": "number" if is_number else "text",
@@ -53,3 +49,10 @@ def _column(table: Table, name: str) -> dict[str, Any]:
         "unit": table.units.get(name),
         "missing_by_kind": table.missing.get(name, {}),
     }
+
+
+def _mean(values: Floats) -> float:
+    """The plain sum can overflow, as a sentinel may lie near the largest float."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = values.mean()
+    return float(mean if np.isfinite(mean) else (values / len(values)).sum())

@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from pages.common.data.roles import counted
-from pages.common.data.state import add_to, change_cleaning, remove_from
+from pages.common.data.desk import add_to, change_cleaning, remove_from
 from pages.common.text import literal
 from pages.common.workspace import Workspace
 from woakelm.data.dataset import Dataset, LogEntry
+from woakelm.data.reading.words import counted
 
-MOST_LINES = 12
+MOST_LINES = 7
 OWN_CHOICES = {
     "periods": "Leave out {}",
     "row_ranges": "Leave out {}",
@@ -27,28 +27,26 @@ Button = tuple[str, Callable[[], None]]
 
 
 def account(workspace: Workspace, dataset: Dataset | None) -> None:
-    st.markdown("**What was done**")
-    if dataset is None:
-        st.caption("This is listed once the message above has been dealt with.")
-    else:
-        _log(workspace, dataset.log)
     if choices := list(_own_choices(workspace)):
-        st.markdown("**Your choices**")
-        with st.container(border=True, gap="small"):
+        with st.container(border=True, gap="xsmall"):
+            st.markdown("**Your choices**")
             for place, (words, remove) in enumerate(choices):
                 _line(literal(words), f"choice-{place}", ("Undo", remove))
+    with st.container(border=True, gap="xsmall"):
+        st.markdown("**What was done**")
+        if dataset is None:
+            st.caption("This is listed once the message above has been dealt with.")
+        elif dataset.log:
+            _log(workspace, dataset.log)
+        else:
+            st.caption("Nothing needed cleaning: no row or column was left out and no value was changed.")
 
 
 def _log(workspace: Workspace, log: tuple[LogEntry, ...]) -> None:
-    if not log:
-        st.caption("Nothing needed cleaning: no row or column was left out and no value was changed.")
-        return
-    pages = -(-len(log) // MOST_LINES)
-    lines = st.container(border=True, gap="small")
-    page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
+    pages, lines = -(-len(log) // MOST_LINES), st.container(gap="xsmall")
+    start = MOST_LINES * (st.pagination(pages, key="log-page") - 1) if pages > 1 else 0
     with lines:
-        for place in range((page - 1) * MOST_LINES, min(page * MOST_LINES, len(log))):
-            entry = log[place]
+        for place, entry in enumerate(log[start : start + MOST_LINES], start):
             words = f"{_subject(entry)} :gray[· {literal(entry.reason)}]"
             _line(words, f"undo-{entry.undo}-{place}", _undo(workspace, entry))
 
@@ -89,7 +87,9 @@ def _own_choices(workspace: Workspace) -> Iterator[Button]:
 
 
 def _line(words: str, key: str, button: Button | None) -> None:
-    left, right = st.columns([3, 1], vertical_alignment="center")
-    left.markdown(words)
-    if button is not None:
-        right.button(button[0], key=key, size="small", width="stretch", on_click=button[1])
+    if button is None:
+        st.markdown(words)
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(words, width="stretch")
+        st.button(button[0], key=key, size="small", width=130, on_click=button[1])

@@ -1,51 +1,62 @@
-"""The tabs under the main path. Only the open one is computed."""
+"""The tabs under the main path. Only the open one is worked out."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
-from pages.common.data import pictures, tables
+from pages.common.data import tables
 from pages.common.data.account import account
+from pages.common.data.desk import desk_of
 from pages.common.data.lab import lab_tab
-from pages.common.data.reading import corrections
+from pages.common.data.loading import Loaded, load
+from pages.common.data.reading import reading_tab
 from pages.common.data.rules import own_cleaning
 from pages.common.data.settings_file import save_settings, settings_uploader
-from pages.common.workspace import Workspace
-from woakelm.data.dataset import Dataset
-from woakelm.data.table import Table
-from woakelm.errors import WoaKelmError
-
-TABS = ["Preview", "Cleaning", "Quality", "Trends", "Correlation", "Lab file", "Reading", "Settings file"]
+from pages.common.data.trends import trends
+from pages.common.layout import open_tab
+from pages.common.workspace import Workspace, open_workspace
 
 
-def details(workspace: Workspace, table: Table, outcome: Dataset | WoaKelmError) -> None:
-    dataset = outcome if isinstance(outcome, Dataset) else None
-    preview, cleaning, quality, trends, correlation, lab, reading, settings = st.tabs(
-        TABS, key="data-tab", on_change="rerun"
-    )
-    if preview.open:
-        with preview:
-            tables.preview(table)
-    if cleaning.open:
-        done, own = cleaning.columns([3, 2], gap="large")
-        with done:
-            account(workspace, dataset)
-        with own:
-            own_cleaning(workspace, table)
-    if quality.open:
-        with quality:
-            tables.quality(workspace, table, dataset)
-    if trends.open:
-        with trends:
-            pictures.trends(workspace, table, dataset)
-    if correlation.open:
-        with correlation:
-            pictures.correlation(dataset)
-    if lab.open:
-        with lab:
-            lab_tab(workspace, table, outcome)
-    if reading.open:
-        with reading:
-            corrections(workspace, table)
-    if settings.open:
-        with settings:
-            save_settings(workspace)
-            settings_uploader(workspace)
+def _cleaning(workspace: Workspace, loaded: Loaded) -> None:
+    done, own = st.columns([3, 2], gap="large")
+    with done:
+        account(workspace, loaded.dataset)
+    with own:
+        own_cleaning(workspace, loaded.table)
+
+
+def _settings(workspace: Workspace, _: Loaded) -> None:
+    save_settings(workspace)
+    settings_uploader(workspace)
+
+
+TABS: dict[str, Callable[[Workspace, Loaded], None]] = {
+    "Preview": tables.preview,
+    "Cleaning": _cleaning,
+    "Quality": tables.quality,
+    "Trends": trends,
+    "Correlation": tables.correlation,
+    "Lab file": lab_tab,
+    "Reading": reading_tab,
+    "Settings file": _settings,
+}
+
+
+def details(workspace: Workspace) -> None:
+    _tabs(_state(workspace))
+
+
+@st.fragment
+def _tabs(drawn_for: object) -> None:
+    """A click here reruns only the tabs, unless it has changed what the rest of the page was drawn for."""
+    workspace = open_workspace()
+    if _state(workspace) == drawn_for and isinstance(loaded := load(workspace), Loaded):
+        with open_tab(list(TABS), "data-tab") as name:
+            TABS[name](workspace, loaded)
+    if _state(workspace) != drawn_for:
+        st.rerun()
+
+
+def _state(workspace: Workspace) -> object:
+    """Streamlit keeps a fragment's arguments, so these must not hold the data itself."""
+    return workspace.settings, [id(file) for file in workspace.files], id(desk_of(workspace).lab)

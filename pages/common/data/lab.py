@@ -4,55 +4,47 @@ from dataclasses import replace
 
 import streamlit as st
 
+from pages.common.data.desk import LAB_FILE, desk_of
+from pages.common.data.loading import Loaded
 from pages.common.data.source import LAB_SAMPLES, sample_file
-from pages.common.data.state import LAB_FILE, lab_table
 from pages.common.lab import lab_questions
 from pages.common.text import literal
-from pages.common.upload import uploaded_table
+from pages.common.upload import keep_upload, uploaded_table
 from pages.common.workspace import Workspace
-from woakelm.data.checks import FEWEST_ROWS
 from woakelm.data.columns import find_column
 from woakelm.data.log import lab_entries
 from woakelm.data.survey import suggest_target
 from woakelm.data.table import Table
-from woakelm.data.timing.lab import with_lab
-from woakelm.errors import WoaKelmError
+from woakelm.workflows.carry_over import with_target
 
 
-def joined(workspace: Workspace, table: Table) -> Table | WoaKelmError:
-    """The table that the other pages work on: with the lab's results, if the target is one of them."""
-    lab, settings = lab_table(workspace), workspace.settings
-    outcome: Table | WoaKelmError = table
-    if lab is not None and find_column(lab.number_columns, settings.target):
-        causes = table, lab, settings.target, settings.timing.lab
-        outcome = workspace.outcome(
-            "joined", causes, lambda: with_lab(*causes, FEWEST_ROWS), "Joining by time…"
-        )
-    workspace.table = outcome if isinstance(outcome, Table) else None
-    return outcome
-
-
-def lab_tab(workspace: Workspace, table: Table, outcome: object) -> None:
+def lab_tab(workspace: Workspace, loaded: Loaded) -> None:
+    table = loaded.table
+    if table.time_column is None and desk_of(workspace).lab is None:
+        st.caption("Lab results are joined by time, and no time column was found. Name one under Reading.")
+        return
     st.caption(
         "Each result is joined to the process values just before its sample was taken. The model learns from "
         "those rows, and then predicts at every row."
     )
     lab = uploaded_table(workspace, LAB_FILE, "Lab results, with the time of each sample")
-    if lab is not lab_table(workspace):
+    if lab is not desk_of(workspace).lab:
         _adopt(workspace, table, lab)
-        st.rerun()
-    if lab is None and table.name in LAB_SAMPLES:
-        upload = {LAB_FILE: ((sample_file(LAB_SAMPLES[table.name]),), None)}
+    elif lab is not None:
+        _joining(workspace, loaded)
+    elif name := LAB_SAMPLES.get(table.name):
         st.button(
             "Use this plant's lab file",
             icon=":material/science:",
-            on_click=workspace.memory.update,
-            args=(upload,),
+            on_click=lambda: keep_upload(workspace, LAB_FILE, (sample_file(name),)),
         )
-    if lab is None:
-        return
-    timing = workspace.settings.timing
-    lab_questions(timing.lab, outcome, lambda clock: workspace.change(timing=replace(timing, lab=clock)))
+
+
+def _joining(workspace: Workspace, loaded: Loaded) -> None:
+    table, timing = loaded.table, workspace.settings.timing
+    lab_questions(
+        timing.lab, loaded.outcome, lambda clock: workspace.change(timing=replace(timing, lab=clock))
+    )
     if table.lab:
         others = "".join(f" {entry.count:,} {entry.reason}." for entry in lab_entries(table))
         st.markdown(
@@ -62,7 +54,9 @@ def lab_tab(workspace: Workspace, table: Table, outcome: object) -> None:
 
 def _adopt(workspace: Workspace, table: Table, lab: Table | None) -> None:
     """A new lab file brings the target. Without one, the target goes back to the process file."""
-    workspace.memory["lab table"] = lab
+    desk = desk_of(workspace)
+    desk.lab = lab
     source = lab or replace(table, frame=table.frame.drop(columns=table.lab.column if table.lab else []))
     if find_column(source.number_columns, workspace.settings.target) is None:
-        workspace.change(target=suggest_target(source), timing=replace(workspace.settings.timing, delays={}))
+        desk.guess = suggest_target(source)
+        workspace.settings = with_target(workspace.settings, desk.guess)

@@ -2,30 +2,42 @@
 
 import streamlit as st
 
-from pages.common.data.state import reopen_earlier
+from pages.common.data.desk import desk_of, reopen_earlier
+from pages.common.data.loading import Loaded
+from pages.common.layout import folded
 from pages.common.reading import Reading
 from pages.common.text import literal
 from pages.common.widgets import take_files
 from pages.common.workspace import Workspace
 from woakelm.data.reading import NamedBytes
+from woakelm.data.reading.words import counted
 from woakelm.data.table import Table
 from woakelm.errors import WoaKelmError
 
 
-def reading_line(workspace: Workspace, table: Table) -> None:
-    _reading(workspace).show_summary(table)
+def reading_line(workspace: Workspace, loaded: Loaded | WoaKelmError) -> None:
+    if isinstance(loaded, WoaKelmError):
+        names = ", ".join(file.name for file in workspace.files)
+        st.markdown(f"**{literal(names)}** has not been read.", width="stretch")
+    else:
+        notes = len(loaded.table.notes)
+        pointer = f"See {counted(notes, 'note')} under Reading." if notes else ""
+        _reading(workspace).show_summary(loaded.table, pointer)
 
 
 def reading_failure(workspace: Workspace, error: WoaKelmError) -> None:
     _reading(workspace).show_failure(error)
-    if "earlier" in workspace.memory:
-        label = f"Go back to {literal(workspace.memory['earlier'][0][0].name)}"
+    if earlier := desk_of(workspace).earlier:
+        label = f"Go back to {literal(earlier.files[0].name)}"
         st.button(label, icon=":material/undo:", on_click=reopen_earlier, args=(workspace,))
-    with st.container(border=True):
-        corrections(workspace, None)
+    folded("Correct the reading", lambda: _corrections(workspace, None), expanded=True)
 
 
-def corrections(workspace: Workspace, table: Table | None) -> None:
+def reading_tab(workspace: Workspace, loaded: Loaded) -> None:
+    _corrections(workspace, loaded.table)
+
+
+def _corrections(workspace: Workspace, table: Table | None) -> None:
     _reading(workspace).show_corrections(table)
     _file_list(workspace)
 

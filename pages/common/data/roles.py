@@ -1,101 +1,95 @@
 """The target, the inputs and the way on to Tune."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.common.data.state import lab_table
+from pages.common.data.desk import desk_of
+from pages.common.data.loading import Loaded
+from pages.common.kept import kept
 from pages.common.layout import go_to
-from pages.common.text import literal
+from pages.common.text import literal, show_error
 from pages.common.widgets import pick_many, pick_one
 from pages.common.workspace import Workspace
 from woakelm.data.categories import suits_classify
 from woakelm.data.columns import find_column, quoted
 from woakelm.data.dataset import Dataset
+from woakelm.data.reading.words import counted
 from woakelm.data.table import Table
-from woakelm.errors import WoaKelmError
+from woakelm.workflows.carry_over import with_inputs, with_target
 
-# Hundreds of inputs would otherwise push the rest of the page out of sight.
-SHORT_LIST = "<style>.st-key-inputs [data-testid='stMultiSelectTagsContainer'] {max-height: 4.6rem}</style>"
+MOST_INPUTS_ON_SHOW = 60  # a longer list waits behind a button: it would slow every click
+TARGET_HELP = "The quantity, or the class, that the model is to predict."
+INPUTS_HELP = "What the model may use. Leave out whatever will not be known when you need a prediction."
 
 
-def role_pickers(workspace: Workspace, table: Table, dataset: Dataset | None) -> None:
-    lab, columns = lab_table(workspace), [name for name in table.frame.columns if name != table.time_column]
-    names = list(dict.fromkeys([*columns, *(lab.number_columns if lab else ())]))
-    target = find_column(names, workspace.settings.target)
-    offered = [name for name in columns if name != target]
-    left, right = st.columns([1, 3])
-    with left:
-        pick_one(
-            "Target",
-            {name: name for name in names},
-            target,
-            partial(_set_target, workspace),
-            help="The quantity, or the class, that the model is to predict.",
-        )
-    with right, st.container(key="inputs"):
-        pick_many(
-            "Inputs",
-            offered,
-            _inputs(workspace, offered, dataset),
-            partial(_set_inputs, workspace),
-            wrap=True,
-            help="What the model may use. Leave out whatever will not be known when you need a prediction.",
-        )
-    st.html(SHORT_LIST)
+def role_pickers(workspace: Workspace, loaded: Loaded) -> None:
+    desk, table = desk_of(workspace), loaded.table
+    columns = [name for name in table.frame.columns.tolist() if name != table.time_column]
+    targets = {name: name for name in (*columns, *(desk.lab.number_columns if desk.lab else ()))}
+    target = find_column(targets, workspace.settings.target)
+    left, right = st.columns([1, 3], gap="small")
+    with left.container(gap="xxsmall"):
+        pick_one("Target", targets, target, partial(_set_target, workspace), help=TARGET_HELP)
+        if target == desk.guess:
+            st.caption("A guess: pick what you want predicted.")
+    with right:
+        _input_picker(workspace, [name for name in columns if name != target], loaded.dataset)
+
+
+def _input_picker(workspace: Workspace, offered: list[str], dataset: Dataset | None) -> None:
+    chosen = _inputs(workspace, offered, dataset)
+    pick = partial(pick_many, "Inputs", offered, chosen, partial(_set_inputs, workspace), wrap=True)
+    if len(offered) <= MOST_INPUTS_ON_SHOW:
+        with st.container(key="inputs"):
+            pick(help=INPUTS_HELP)
+        return
+    with st.container(gap="xxsmall"):
+        st.markdown(":small[Inputs]", help=INPUTS_HELP)
+        box = st.popover("Choose the inputs", key="many-inputs", on_change="rerun", width="stretch")
+    if box.open:
+        with box:
+            pick(label_visibility="collapsed")
 
 
 def _inputs(workspace: Workspace, offered: list[str], dataset: Dataset | None) -> list[str]:
-    """The user's own list, or else the default one. A failure leaves the last default list on show."""
+    """The user's own list, or else the default one."""
+    desk, features = desk_of(workspace), workspace.settings.features
     if dataset is not None:
-        workspace.memory["inputs"] = [item.name for item in dataset.preparation.inputs]
-    features = workspace.settings.features
-    names = workspace.memory.get("inputs", []) if features is None else features
+        desk.default_inputs = [item.name for item in dataset.preparation.inputs]
+    names = desk.default_inputs if features is None else features
     return list(dict.fromkeys(filter(None, (find_column(offered, name) for name in names))))
 
 
 def _set_target(workspace: Workspace, target: str | None) -> None:
-    features = workspace.settings.features
-    if features is not None:
-        features = tuple(name for name in features if name != target) or None
-    workspace.change(
-        target=target or "", features=features, timing=replace(workspace.settings.timing, delays={})
-    )
+    desk_of(workspace).guess = None
+    workspace.settings = with_target(workspace.settings, target or "")
 
 
 def _set_inputs(workspace: Workspace, chosen: tuple[str, ...]) -> None:
-    timing = workspace.settings.timing
-    delays = {name: delay for name, delay in timing.delays.items() if name in chosen}
-    workspace.change(features=chosen, timing=replace(timing, delays=delays))
+    workspace.settings = with_inputs(workspace.settings, chosen)
 
 
-def way_on(workspace: Workspace, table: Table, outcome: Dataset | WoaKelmError) -> None:
-    is_ready = isinstance(outcome, Dataset)
+def way_on(workspace: Workspace, loaded: Loaded) -> None:
+    """What will be used, or why nothing can be, beside the button to the next page."""
+    dataset = loaded.dataset
     with st.container(horizontal=True, vertical_alignment="center"):
-        if isinstance(outcome, Dataset):
-            st.markdown(_tally(table, outcome), width="stretch")
+        if dataset:
+            st.markdown(_tally(loaded.table, dataset) + _warning(dataset), width="stretch")
         else:
-            st.error(literal(str(outcome)), icon=":material/error:")
+            show_error(loaded.outcome)
         if workspace.settings.features is not None:
             st.button(
                 "Default inputs", icon=":material/undo:", on_click=lambda: workspace.change(features=None)
             )
-        for place, page in enumerate(_next_pages(workspace, table)):
+        for place, page in enumerate(kept(_next_pages, loaded.table, loaded.target)):
             look: Any = {"type": "secondary" if place else "primary", "icon": ":material/arrow_forward:"}
-            if st.button(f"Continue to {page}", disabled=not is_ready, **look):
-                go_to(page)
-    if isinstance(outcome, Dataset) and outcome.near_copies:
-        st.caption(
-            f":orange[:material/warning:] Nearly copies the target: {literal(quoted(outcome.near_copies))}. "
-            "Keep it only if it is known before the target, and is not worked out from it."
-        )
+            st.button(f"Continue to {page}", on_click=go_to, args=(page,), disabled=not dataset, **look)
 
 
-def _next_pages(workspace: Workspace, table: Table) -> tuple[str, ...]:
+def _next_pages(table: Table, target: str | None) -> tuple[str, ...]:
     """A number with few values may be a class or a quantity."""
-    target = find_column(table.frame.columns, workspace.settings.target)
     if target in table.text_columns:
         return ("Classify",)
     return ("Classify", "Tune") if target and suits_classify(table, target) else ("Tune",)
@@ -111,5 +105,11 @@ def _tally(table: Table, dataset: Dataset) -> str:
     return f"{tally} :gray[{' and '.join(lost)} left out: see Cleaning.]" if lost else tally
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _warning(dataset: Dataset) -> str:
+    if not dataset.near_copies:
+        return ""
+    return (
+        f"  \n:orange[:material/warning:] :small[Nearly copies the target: "
+        f"{literal(quoted(dataset.near_copies))}. Keep it only if it is known before the target, and is not "
+        "worked out from it.]"
+    )

@@ -1,11 +1,14 @@
 """The user's own cleaning: blanks, censored results, limits, rules, periods and added inputs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import get_args
 
 import streamlit as st
 
-from pages.common.data.state import add_to, change_cleaning
+from pages.common.data.desk import add_to, change_cleaning
+from pages.common.kept import kept
+from pages.common.layout import folded
 from pages.common.text import errors_shown
 from pages.common.widgets import pick_many, pick_one
 from pages.common.workspace import Workspace
@@ -49,16 +52,14 @@ def own_cleaning(workspace: Workspace, table: Table) -> None:
         "Leave out a period": _period if table.time_column else _row_range,
         "Add a ratio or a difference": _derived,
     }
-    for title, draw in sections.items():
-        section = st.expander(title, key=f"section-{title}", on_change="rerun")
-        if section.open:
-            with section, errors_shown(stop=False):
-                draw(workspace, table)
+    with st.container(gap="xsmall"):
+        for title, draw in sections.items():
+            folded(title, partial(_section, draw, workspace, table))
 
 
-def _add(workspace: Workspace, field: str, item: object) -> None:
-    add_to(workspace, field, item)
-    st.rerun()
+def _section(draw: Callable[[Workspace, Table], None], workspace: Workspace, table: Table) -> None:
+    with errors_shown(stop=False):
+        draw(workspace, table)
 
 
 def _limits(workspace: Workspace, table: Table) -> None:
@@ -79,7 +80,7 @@ def _limits(workspace: Workspace, table: Table) -> None:
                 raise SettingsError("Enter a lowest value, a highest value or both.")
             limit = Limit(column, low, high)
             change_cleaning(workspace, limits=tuple(old for old in cleaning.limits if old.column != column))
-            _add(workspace, "limits", limit)
+            add_to(workspace, "limits", limit)
 
 
 def _rule(workspace: Workspace, table: Table) -> None:
@@ -91,12 +92,16 @@ def _rule(workspace: Workspace, table: Table) -> None:
         value = (
             right.number_input("Value", value=None, format="%g")
             if is_number
-            else right.selectbox("Value", labels(table, column)[1][:MOST_LABELS], accept_new_options=True)
+            else right.selectbox("Value", kept(_labels, table, column), accept_new_options=True)
         )
         if st.form_submit_button("Add rule"):
             if value is None:
                 raise SettingsError("Enter the value to compare with.")
-            _add(workspace, "rules", Rule(column, comparison, value))
+            add_to(workspace, "rules", Rule(column, comparison, value))
+
+
+def _labels(table: Table, column: str) -> list[str]:
+    return labels(table, column)[1][:MOST_LABELS]
 
 
 def _period(workspace: Workspace, table: Table) -> None:
@@ -106,7 +111,7 @@ def _period(workspace: Workspace, table: Table) -> None:
         start = left.text_input("From", placeholder="2024-03-12 21:00").strip()
         end = right.text_input("To", placeholder="2024-03-13 06:00").strip()
         if st.form_submit_button("Leave out the period"):
-            _add(workspace, "periods", Period(start, end))
+            add_to(workspace, "periods", Period(start, end))
 
 
 def _row_range(workspace: Workspace, table: Table) -> None:
@@ -116,7 +121,7 @@ def _row_range(workspace: Workspace, table: Table) -> None:
         first = left.number_input("From row", 1, len(table.frame))
         last = right.number_input("To row", 1, len(table.frame))
         if st.form_submit_button("Leave out the rows"):
-            _add(workspace, "row_ranges", RowRange(first, last, table.fingerprint))
+            add_to(workspace, "row_ranges", RowRange(first, last, table.fingerprint))
 
 
 def _derived(workspace: Workspace, table: Table) -> None:
@@ -131,4 +136,4 @@ def _derived(workspace: Workspace, table: Table) -> None:
             "Second column", names, index=1, help="The first is divided by this, or less this."
         )
         if st.form_submit_button("Add input"):
-            _add(workspace, "derived", Derived(left, operation, right))
+            add_to(workspace, "derived", Derived(left, operation, right))

@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from pages.common.text import literal
+from pages.common.data.desk import desk_of
+from pages.common.text import literal, show_error
 from pages.common.widgets import take_files
 from pages.common.workspace import Workspace
 from woakelm.data.reading import NamedBytes
@@ -30,10 +31,12 @@ def save_settings(workspace: Workspace) -> None:
 
 def settings_uploader(workspace: Workspace) -> None:
     take_files("Load saved settings", partial(_load, workspace))
-    outcome = st.session_state.pop("settings-outcome", None)
+    settings, outcome = st.session_state.get("settings-outcome", (None, ""))
+    if settings is not workspace.settings:  # they have changed since
+        return
     if isinstance(outcome, WoaKelmError):
-        st.error(literal(str(outcome)), icon=":material/error:")
-    elif outcome is not None:
+        show_error(outcome)
+    else:
         st.success(f"The settings in {literal(outcome)} are in force.", icon=":material/check_circle:")
 
 
@@ -41,11 +44,10 @@ def _load(workspace: Workspace, files: tuple[NamedBytes, ...]) -> None:
     try:
         settings = load_settings(files[0].content)
     except WoaKelmError as error:
-        st.session_state["settings-outcome"] = error
+        st.session_state["settings-outcome"] = workspace.settings, error.with_traceback(None)
         return
-    st.session_state["settings-outcome"] = files[0].name
-    # The next reading must leave these settings whole, so that a column that they miss gets named.
-    workspace.memory["settings_from_file"] = (
-        workspace.table is None or settings.reading != workspace.settings.reading
-    )
+    st.session_state["settings-outcome"] = settings, files[0].name
+    # Left whole by the next reading, they name any column that the file lacks.
+    will_read = workspace.table is None or settings.reading != workspace.settings.reading
+    desk_of(workspace).settings_are_given = will_read
     workspace.adopt(settings)

@@ -1,19 +1,26 @@
-"""The first rows of the table, and the quality of each column."""
+"""The rows of the table, the quality of each column, and which columns move together."""
 
-from functools import partial
+from __future__ import annotations
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.common.data import grids
+from pages.common.data.loading import Loaded
+from pages.common.kept import kept
 from pages.common.workspace import Workspace
+from woakelm.data.cleaning import CleaningSettings
 from woakelm.data.dataset import Dataset
-from woakelm.data.survey import ColumnQuality, survey
-from woakelm.data.table import Table
+from woakelm.data.survey import survey
 from woakelm.errors import WoaKelmError
+from woakelm.workflows import exploring
 
-PREVIEW_ROWS = 200
-PREVIEW_COLUMNS = 200
+END_ROWS = 5
+GLANCE_COLUMNS = 50
+BROWSE_ROWS = 1_000
+BROWSE_COLUMNS = 200
+MOST_CORRELATED = 20
 DIGITS = "%.8g"  # Streamlit's own format would show a trace of 0.00004 as 0
 QUALITY_HELP = {
     "Blanks": "Empty cells, status words, error cells and censored results.",
@@ -24,57 +31,77 @@ QUALITY_HELP = {
 }
 
 
-def preview(table: Table) -> None:
-    rows, columns = table.frame.shape
-    head = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].copy()
-    times = table.local_times()
-    if times is not None and table.time_column in head:
-        head[table.time_column] = times[:PREVIEW_ROWS]
-    head.index = pd.RangeIndex(1, len(head) + 1)
-    config = {name: st.column_config.Column(table.label(name)) for name in table.units if name in head}
-    config |= {
-        name: st.column_config.NumberColumn(table.label(name), format=DIGITS)
-        for name in table.number_columns
-        if name in head
+def preview(workspace: Workspace, loaded: Loaded) -> None:
+    rows, columns = loaded.table.frame.shape
+    place = st.container()
+    if st.toggle(f"Browse {_first(BROWSE_ROWS, rows, 'rows')}{_columns_cut(BROWSE_COLUMNS, columns)}"):
+        with place:
+            _browse_rows(loaded)
+    else:
+        place.html(workspace.cached("preview", loaded.causes, lambda: _ends(loaded)))
+
+
+def _ends(loaded: Loaded) -> str:
+    table, roles = loaded.table, _roles(loaded)
+    names = list(roles)[:GLANCE_COLUMNS]
+    rows = exploring.some_rows(table, exploring.end_rows(table, END_ROWS), names)
+    return grids.rows_grid(rows, {name: table.label(name) for name in names}, roles)
+
+
+def _browse_rows(loaded: Loaded) -> None:
+    table, names = loaded.table, list(_roles(loaded))[:BROWSE_COLUMNS]
+    rows = exploring.some_rows(table, np.arange(min(BROWSE_ROWS, len(table.frame))), names)
+    config = {
+        table.label(name): st.column_config.NumberColumn(format=DIGITS) for name in table.number_columns
     }
-    st.dataframe(head, height=280, column_config=config, placeholder="")
-    cut = zip(head.shape, (rows, columns), ("rows", "columns"), strict=True)
-    if shown := [f"{some:,} of {total:,} {noun}" for some, total, noun in cut if some < total]:
-        st.caption(f"The first {' and '.join(shown)}.")
+    st.dataframe(rows.rename(columns=table.label), height=340, column_config=config, placeholder="")
 
 
-def quality(workspace: Workspace, table: Table, dataset: Dataset | None) -> None:
-    settings = workspace.settings
-    work = partial(survey, table, settings.cleaning, dataset)
-    key = (table, settings.cleaning, dataset)
-    qualities = workspace.outcome("survey", key, work, "Surveying the columns…")
-    if isinstance(qualities, WoaKelmError):
+def quality(workspace: Workspace, loaded: Loaded) -> None:
+    cleaning = workspace.settings.cleaning
+    found = workspace.outcome(
+        "survey", (loaded.causes, cleaning), lambda: _survey(loaded, cleaning), "Surveying the columns…"
+    )
+    if isinstance(found, WoaKelmError):
         st.caption("The columns can be surveyed once the message above has been dealt with.")
         return
-    roles = {item.name: "input" for item in dataset.preparation.inputs} if dataset else {}
-    roles[dataset.preparation.target if dataset else settings.target] = "target"
-    frame = pd.DataFrame([_row(table, each, roles.get(each.name, "")) for each in qualities])
-    config = {name: st.column_config.NumberColumn(help=words) for name, words in QUALITY_HELP.items()}
-    config |= {name: st.column_config.NumberColumn(format=DIGITS) for name in ("Lowest", "Mean", "Highest")}
-    st.dataframe(
-        frame,
-        hide_index=True,
-        column_config=config,
-        placeholder="",
-        height="content" if len(frame) <= 16 else 560,
+    (columns, grid), place = found, st.container()
+    if st.toggle(f"Sort and search all {len(columns):,} columns"):
+        config = {name: st.column_config.NumberColumn(help=words) for name, words in QUALITY_HELP.items()}
+        config |= dict.fromkeys(("Lowest", "Mean", "Highest"), st.column_config.NumberColumn(format=DIGITS))
+        place.dataframe(columns, height=340, hide_index=True, column_config=config, placeholder="")
+    else:
+        place.html(grid)
+
+
+def _survey(loaded: Loaded, cleaning: CleaningSettings) -> tuple[pd.DataFrame, str]:
+    qualities = survey(loaded.table, cleaning, loaded.dataset)
+    columns = exploring.quality_table(loaded.table, qualities, _roles(loaded))
+    return columns, grids.quality_grid(columns[:GLANCE_COLUMNS], QUALITY_HELP)
+
+
+def correlation(_: Workspace, loaded: Loaded) -> None:
+    if loaded.dataset is None or len(loaded.dataset.labels) > 2:
+        st.caption("Correlation needs a target of numbers, or of two classes, and at least one input.")
+        return
+    st.html(kept(_correlations, loaded.dataset))
+    st.caption(
+        "The inputs that follow the target most closely come first. Correlation sees only straight lines: an "
+        "input near 0 may still matter."
     )
 
 
-def _row(table: Table, column: ColumnQuality, role: str) -> dict[str, object]:
-    missing = table.missing.get(column.name, {})
-    kinds = ", ".join(f"{count:,} × {kind}" for kind, count in missing.items() if kind != "blank")
-    statistics = {"Lowest": column.lowest, "Mean": column.mean, "Highest": column.highest}
-    counts = (column.blanks, column.sentinels, column.frozen_rows, column.spikes)
-    return {
-        "Column": table.label(column.name),
-        "Kind": column.kind,
-        "Role": role,
-        "Remarks": "; ".join(filter(None, (column.remark, kinds))),
-        **{name: count or np.nan for name, count in zip(QUALITY_HELP, counts, strict=True)},
-        **{name: np.nan if value is None else float(f"{value:.5g}") for name, value in statistics.items()},
-    }
+def _correlations(dataset: Dataset) -> str:
+    return grids.correlation_grid(exploring.correlations(dataset, MOST_CORRELATED))
+
+
+def _roles(loaded: Loaded) -> dict[str, str]:
+    return exploring.column_roles(loaded.table, loaded.target, loaded.dataset)
+
+
+def _first(most: int, count: int, noun: str) -> str:
+    return f"all {count:,} {noun}" if count <= most else f"the first {most:,} {noun}"
+
+
+def _columns_cut(most: int, count: int) -> str:
+    return "" if count <= GLANCE_COLUMNS else f" and {_first(most, count, 'columns')}"
