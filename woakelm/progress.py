@@ -21,6 +21,7 @@ class Trace:
     bounds: Floats  # (dimensions, 2)
     evaluations: int
     planned_iterations: int
+    scores: Floats | None = None  # (steps, population), the fitness of `tried`; NaN where no turn came
 
     @property
     def iterations(self) -> int:

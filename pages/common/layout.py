@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 from urllib.parse import quote
 
 import streamlit as st
@@ -25,7 +25,6 @@ ICONS = {
     "Classify": "category",
     "History": "history",
 }
-CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["lasso2d", "autoScale2d"]}
 
 
 def start_page(name: str, question: str) -> Workspace:
@@ -109,7 +108,3 @@ def open_tab(names: list[str], key: str) -> Iterator[str]:
     name = next(name for name, tab in tabs.items() if tab.open)
     with tabs[name]:
         yield name
-
-
-def chart(figure: Any, static: bool = False, **options: Any) -> Any:
-    return st.plotly_chart(figure, config={**CHART_CONFIG, "staticPlot": static}, **options)

@@ -14,6 +14,7 @@ from woakelm.errors import LimitError
 from woakelm.workflows.jobs import Job, Outcome
 
 POLL_SECONDS = 0.5
+GLANCE_SECONDS = 0.02
 
 
 def start(workspace: Workspace, kind: str, job: Job[Outcome], take: Callable[[Outcome], object]) -> None:
@@ -46,7 +47,7 @@ def start_button(
 ) -> None:
     """`press` calls `start`. Draw the button after the settings, so that a value typed just before counts.
 
-    The press is noted by a callback, since `if st.button():` forgets it when another click cuts the run short.
+    A callback notes the press, since `if st.button():` forgets it when another click cuts the run short.
     """
     pressed = f"{kind}-pressed"
     if st.session_state.pop(pressed, False) and ready:
@@ -84,9 +85,15 @@ def _watch(job: Job[Any], draw: Callable[[Job[Any]], object]) -> None:
             "Stop", icon=":material/stop:", disabled=job.monitor.stopped, on_click=queue.stop, args=(job,)
         )
     draw(job)
-    # Waiting here, rather than for the next poll, shows the end at once.
-    if job.finished.wait(0.7 * POLL_SECONDS):
-        st.rerun()
+    _rerun_at_its_end(job)
+
+
+def _rerun_at_its_end(job: Job[Any]) -> None:
+    """Waiting here for most of a poll shows the end at once."""
+    for _ in range(int(0.7 * POLL_SECONDS / GLANCE_SECONDS)):
+        if job.finished.wait(GLANCE_SECONDS):
+            st.rerun()
+        st.session_state.get("workspace")  # at which Streamlit gives way to a click that waits
 
 
 def _status(job: Job[Any], place: int) -> str:
@@ -96,23 +103,3 @@ def _status(job: Job[Any], place: int) -> str:
     if job.monitor.stopped:
         return f"Stopping with the best so far. {stage}…" if job.trace else "Stopping…"
     return f"At full speed, as others are waiting. {stage}…" if job.hurried else f"{stage}…"
-
-
-# Until the Compare and Classify pages have moved to the functions above.
-def submit(workspace: Workspace, job: Job[Outcome]) -> Job[Outcome]:
-    start(workspace, str(id(job)), job, lambda _: None)
-    return job
-
-
-def watch(job: Job[Any], draw: Callable[[], None]) -> None:
-    _watch(job, lambda _: draw())
-
-
-def load_plotly() -> None:
-    pass
-
-
-def live_chart(figure: Any, key: str) -> None:
-    from pages.common.charts import chart
-
-    chart(figure, key=key)

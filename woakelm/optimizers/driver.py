@@ -22,13 +22,14 @@ def minimise(
     """
     monitor = monitor or Monitor()
 
-    def take_turns(tried: Floats) -> None:
+    def take_turns(tried: Floats, scores: Floats) -> None:
         for _ in range(min(optimizer.size, optimizer.budget - optimizer.evaluations)):
             point = optimizer.ask()
             if snap:
                 point = snap(point, optimizer)
-            tried[optimizer.member] = point
-            optimizer.tell(point, objective(point))
+            member, score = optimizer.member, objective(point)
+            tried[member], scores[member] = point, score
+            optimizer.tell(point, score)
             if _should_stop(optimizer, monitor):
                 break
 
@@ -40,21 +41,23 @@ def minimise_together(
 ) -> Trace:
     """The same for an objective so cheap that it pays to score all (size, dimensions) points in one call."""
 
-    def move_together(tried: Floats) -> None:
+    def move_together(tried: Floats, scores: Floats) -> None:
         tried[:] = points = pod.ask_all()
-        pod.tell_all(points, objective(points))
+        scores[:] = objective(points)
+        pod.tell_all(points, scores)
 
     return _run(move_together, pod, monitor or Monitor())
 
 
-def _run(iterate: Callable[[Floats], None], optimizer: Optimizer, monitor: Monitor) -> Trace:
+def _run(iterate: Callable[[Floats, Floats], None], optimizer: Optimizer, monitor: Monitor) -> Trace:
     steps = optimizer.iterations + 1
     positions, tried = np.empty((2, steps, *optimizer.positions.shape))
     leaders = np.empty((steps, len(optimizer.bounds)))
     best, typical = np.empty((2, steps))
+    scores = np.full((steps, optimizer.size), np.nan)
     for step in range(steps):
         tried[step] = optimizer.positions  # for members whose turn does not come
-        iterate(tried[step])
+        iterate(tried[step], scores[step])
         positions[step], leaders[step], best[step] = optimizer.positions, optimizer.leader, optimizer.best
         typical[step] = np.sort(optimizer.fitness)[optimizer.size // 2]
         done = slice(step + 1)
@@ -67,6 +70,7 @@ def _run(iterate: Callable[[Floats], None], optimizer: Optimizer, monitor: Monit
             optimizer.bounds,
             optimizer.evaluations,
             steps - 1,
+            scores[done],
         )
         monitor.report("Searching", (step + 1) / steps, trace)
         if _should_stop(optimizer, monitor):

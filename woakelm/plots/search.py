@@ -78,7 +78,7 @@ def _search(trace: Trace, **layout: Any) -> go.Figure:
 
 def _errors(trace: Trace) -> Floats:
     """(steps, whales). A run from an earlier version kept only its median whale's."""
-    return np.sqrt(trace.typical[:, None] if getattr(trace, "scores", None) is None else trace.scores)
+    return np.sqrt(trace.typical[:, None] if trace.scores is None else trace.scores)
 
 
 def _footprints(trace: Trace) -> list[go.Scatter]:
@@ -110,9 +110,7 @@ def _pod(trace: Trace, step: int) -> list[dict[str, Any]]:
 
 def _best_so_far(trace: Trace, step: int) -> dict[str, Any]:
     x, best = np.arange(step + 1.0), np.sqrt(trace.best[: step + 1])
-    if (
-        getattr(trace, "scores", None) is not None
-    ):  # the first whales are drawn at random, and most of the fall is among them
+    if trace.scores is not None:  # the first whales are drawn at random, and most of the fall is among them
         first = np.fmin.accumulate(np.sqrt(trace.scores[0]))
         x, best = np.append(np.linspace(-1, 0, len(first)), x), np.append(first, best)
     return {

@@ -56,12 +56,16 @@ def _outcome(result: TuneResult, workspace: Workspace) -> None:
             icon=":material/arrow_forward:",
             on_click=partial(go_to, "Results"),
         )
-        stopped = "Stopped early, with the best so far. " * (trace.iterations < trace.planned_iterations)
-        st.caption(
-            f"{stopped}{trace.evaluations:,} settings tried. The run took {result.seconds:.{2 * (result.seconds < 10)}f} s."
-        )
+        st.caption(_effort(result))
     _readings(trace)
     kept_chart(search.replay, trace)
+
+
+def _effort(result: TuneResult) -> str:
+    trace = result.trace
+    seconds = f"{result.seconds:.2f}" if result.seconds < 10 else f"{result.seconds:,.0f}"
+    words = f"{trace.evaluations:,} settings tried. The run took {seconds} s."
+    return f"Stopped with the best so far. {words}" if trace.iterations < trace.planned_iterations else words
 
 
 def _readings(trace: Trace) -> None:
