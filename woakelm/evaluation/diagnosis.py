@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from woakelm.arrays import Floats
-from woakelm.evaluation.metrics import Metrics, rmse
+from woakelm.evaluation.metrics import Metrics, rmse, rounded
 from woakelm.evaluation.scores import ScoredRows, Scores
 from woakelm.evaluation.surroundings import Surroundings
 
@@ -44,8 +44,7 @@ class Case:
         return self.scores.metrics["test"]
 
     def amount(self, value: float) -> str:
-        number = f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
-        return f"{number} {self.unit}".strip()
+        return f"{rounded(value, 3)} {self.unit}".strip()
 
     def root(self, square: float) -> str:
         return self.amount(square**0.5)

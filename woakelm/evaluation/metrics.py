@@ -61,5 +61,10 @@ def score(actual: Floats, predicted: Floats, percentages: Percentages) -> Metric
     )
 
 
+def rounded(value: float, digits: int = 4) -> str:
+    """For people: so many significant digits, and no exponent for everyday sizes."""
+    return f"{value:,.0f}" if 999.5 <= abs(value) < 1e9 else f"{value:.{digits}g}"
+
+
 def rmse(actual: Floats, predicted: Floats) -> float:
     return float(np.sqrt(np.mean((actual - predicted) ** 2)))

@@ -69,8 +69,8 @@ class Scores:
     uncorrected: Metrics | None = None  # on the judged part, without the bias correction that was used
 
     @classmethod
-    def of(cls, rows: ScoredRows, baselines: dict[str, Floats]) -> Scores:
-        percentages, test = Percentages.suited_to(rows.actual[rows.of("train")]), rows.of("test")
+    def of(cls, rows: ScoredRows, baselines: dict[str, Floats], percentages: Percentages) -> Scores:
+        test = rows.of("test")
         pairs = {part: rows.pairs(part) for part in PARTS}
         rivals = {name: score(rows.actual[test], values, percentages) for name, values in baselines.items()}
         inside = np.abs(rows.actual - rows.predicted)[test] <= rows.half_widths[test]

@@ -46,7 +46,7 @@ def measure_against(measure: Measure, B: Floats) -> Callable[[Floats], Floats]:
     def squared(A: Floats) -> Floats:
         A = A - origin
         product: Floats = np.column_stack([A, _norms(A), np.ones(len(A))]) @ right
-        return np.maximum(product, 0, out=product)
+        return _at_least(product, 0.0)
 
     return squared
 
@@ -56,9 +56,13 @@ def _norms(rows: Floats) -> Floats:
     return norms
 
 
+def _at_least(values: Floats, floor: float) -> Floats:
+    """In place. Against a scalar, clip is three times as fast as maximum."""
+    return values.clip(floor, np.inf, out=values)
+
+
 def _decay(values: Floats, rate: float, out: Floats | None) -> Floats:
-    exponent = np.multiply(values, -rate, out=out)
-    np.maximum(exponent, LOWEST_EXPONENT, out=exponent)
+    exponent = _at_least(np.multiply(values, -rate, out=out), LOWEST_EXPONENT)
     return np.exp(exponent, out=exponent)
 
 

@@ -27,7 +27,6 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-@cache
 def thread_count() -> int:
     from joblib import cpu_count
 

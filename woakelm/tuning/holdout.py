@@ -9,7 +9,7 @@ from scipy.linalg import blas
 
 from woakelm.arrays import Floats
 from woakelm.errors import SettingsError
-from woakelm.models.kernels import rbf, squared_distances
+from woakelm.models.kernels import KERNELS
 from woakelm.models.lanczos import ShiftedSolver
 from woakelm.models.parallel import single_threaded_blas
 from woakelm.models.rbf_matrix import RBFMatrix
@@ -155,4 +155,4 @@ class HoldoutObjective:
 
 
 def _gram(sigma: float, A: Floats, B: Floats) -> Floats:
-    return rbf(squared := squared_distances(A, B), sigma, out=squared)
+    return KERNELS["rbf"].against(B / sigma)(A / sigma)

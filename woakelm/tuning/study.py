@@ -51,37 +51,11 @@ class Study:
         if settings.preset == "classic":
             scaling = Scaling.min_max(problem.X[~problem.is_validation])
             design = Design(scaling, 100.0, 0.5, (Term(settings.kernel or "rbf"),), cell_rows=CELL_ROWS)
-            return cls(
-                problem,
-                y,
-                deviation**2,
-                fitness,
-                copies,
-                design,
-                [(fold, design) for fold in folds],
-                everything,
-            )
-
-        def learner_on(studied: Ints) -> Learner:
-            groups = None if problem.groups is None else problem.groups[studied]
-            X = problem.X[studied]
-            return Learner(X, y[studied], settings.kernel, ordered=forward, groups=groups, seed=settings.seed)
-
-        final = learner_on(rows)
-        own = {at: learner_on(fold.studied) for at, fold in enumerate(folds) if len(fold.studied) < len(rows)}
-        learn([final, *own.values()], monitor)
-        design = final.design()
-        designs = [own[at].design(design.C) if at in own else design for at in range(len(folds))]
-        study = cls(
-            problem,
-            y,
-            deviation**2,
-            fitness,
-            copies,
-            design,
-            list(zip(folds, designs, strict=True)),
-            everything,
-        )
+            designs = [design] * len(folds)
+        else:
+            design, designs = _learnt(problem, y, rows, folds, forward, settings, monitor)
+        pairs = list(zip(folds, designs, strict=True))
+        study = cls(problem, y, deviation**2, fitness, copies, design, pairs, everything)
         return study.changed(_carrying_no_offset) if problem.is_change else study
 
     def at(self, C: float, sigma: float) -> Study:
@@ -122,6 +96,29 @@ class Study:
         final = change(self.design)
         folds = [(fold, final if design is self.design else change(design)) for fold, design in self.folds]
         return replace(self, design=final, folds=folds)
+
+
+def _learnt(
+    problem: Problem,
+    y: Floats,
+    rows: Ints,
+    folds: list[Fold],
+    forward: bool,
+    settings: SearchSettings,
+    monitor: Monitor,
+) -> tuple[Design, list[Design]]:
+    """The final design, and that of each fold."""
+
+    def learner_on(studied: Ints) -> Learner:
+        groups = None if problem.groups is None else problem.groups[studied]
+        X = problem.X[studied]
+        return Learner(X, y[studied], settings.kernel, ordered=forward, groups=groups, seed=settings.seed)
+
+    final = learner_on(rows)
+    own = {at: learner_on(fold.studied) for at, fold in enumerate(folds) if len(fold.studied) < len(rows)}
+    learn([final, *own.values()], monitor)
+    design = final.design()
+    return design, [own[at].design(design.C) if at in own else design for at in range(len(folds))]
 
 
 def _carrying_no_offset(design: Design) -> Design:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from woakelm.data.dataset import LogEntry
 from woakelm.data.timing.clock import duration
-from woakelm.evaluation.metrics import Metrics
+from woakelm.evaluation.metrics import Metrics, rounded
 from woakelm.evaluation.scores import BASELINE_NAMES, PART_NAMES
 from woakelm.optimizers.registry import OPTIMIZER_NAMES
 from woakelm.workflows.predictor import Predictor
@@ -20,7 +20,7 @@ def number(value: object) -> str:
     """A cell for people: four significant digits, and no exponent for everyday sizes."""
     if not isinstance(value, float):
         return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
-    return "" if value != value else f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
+    return "" if value != value else rounded(value)
 
 
 def metric_table(heading: str, metrics: Mapping[str, Metrics | None]) -> pd.DataFrame:

@@ -55,7 +55,7 @@ def tune(
         monitor.report(JUDGING, 0.0)
         predictor, rows = finished(table, data, tuned)
         monitor.report(JUDGING, 0.3)
-        scores = Scores.of(rows, _baselines(table, data, settings.search.seed))
+        scores = Scores.of(rows, _baselines(table, data, settings.search.seed), predictor.percentages)
         drivers = _importances(found, settings.search.seed)
         monitor.report(JUDGING, 0.6)
         surroundings = survey(tuned.landscape, *tuned.trace.leaders[-1, :2].tolist())
@@ -72,7 +72,7 @@ def tune(
 
     result = TuneResult(
         settings=replace(settings, refit_all=False),
-        source=Source(table.name, table.fingerprint, len(table.frame), table.summary),
+        source=Source.of(table),
         predictor=predictor,
         X=data.X,
         rows=rows,
