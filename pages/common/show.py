@@ -19,11 +19,14 @@ from woakelm.workflows.tables import number
 Offers = Mapping[str, tuple[str, str]]  # a button's label: the file's name, and a sentence of help
 
 
-def verdict(diagnosis: Diagnosis) -> None:
+def verdict(diagnosis: Diagnosis, is_neutral: bool = False) -> None:
+    """The outcome of a race is neutral: green would cheer even when WOA has lost."""
     is_good = diagnosis.verdict == "good" and not diagnosis.headline.startswith("Weak")
     lines = [f"**{literal(diagnosis.headline)}**  \n{literal(' '.join(diagnosis.evidence))}"]
     lines += [f"- {literal(sentence)}" for sentence in diagnosis.advice]
     banner, icon = (st.success, "check_circle") if is_good else (st.warning, "warning")
+    if is_neutral:
+        banner, icon = st.info, "flag"
     banner("\n".join(lines), icon=f":material/{icon}:")
     if diagnosis.caveats:
         st.info("  \n".join(map(literal, diagnosis.caveats)), icon=":material/info:")

@@ -1,6 +1,7 @@
 """One look for every chart. Colours keep their meaning, and are Okabe and Ito's colour-blind set."""
 
 import html
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ FAINT = "rgba(125, 136, 148, 0.25)"
 PART_COLOURS = {"train": "#56b4e9", "validation": "#e69f00", "test": "#009e73"}
 PART_SYMBOLS = {"train": "circle-open", "validation": "diamond", "test": "circle"}
 
+TITLE_LETTERS = 44  # that fit along the side of a chart
 MOST_POINTS = 3_000  # on a line
 MOST_DOTS = 1_200  # each is an element of the page
 
@@ -43,7 +45,7 @@ def figure(
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
     return {
-        "title": {"text": text(title), "standoff": 10},
+        "title": {"text": "<br>".join(map(text, textwrap.wrap(title, TITLE_LETTERS))), "standoff": 10},
         "automargin": True,
         "gridcolor": FAINT,
         "zeroline": False,
