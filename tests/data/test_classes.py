@@ -96,3 +96,23 @@ def test_public_sets_lose_nothing(shared_data, name, target):
     assert (dataset.split, dataset.log) == ("random", ())
     assert suits_classify(table, target)
     assert not suits_classify(table, table.number_columns[1])
+
+
+@pytest.mark.parametrize("name", ["fault", "Fault code"])
+def test_labels_keep_their_zeros_and_match_those_that_lost_them(name):
+    def file(labels):
+        return read_table(table_of(labels).frame.rename(columns={"fault": name}).to_csv(index=False).encode())
+
+    preparation = prepared(file(["01", "02", "10"] * 20), target=name).preparation
+    assert preparation.classes == ("01", "02", "10")
+    assert preparation.target_values(file(["2", "10", "1"])).tolist() == [1, 2, 0]
+    bare = prepared(file(["1", "2", "10"] * 20), target=name).preparation
+    assert bare.target_values(file(["02", "10", "01"])).tolist() == [1, 2, 0]
+
+
+def test_the_parts_of_a_date_start_unselected():
+    days = pd.date_range("2023-12-01", periods=90)
+    frame = table_of(["x", "y"] * 45).frame.assign(Year=days.year, Month=days.month, Day=days.day)
+    table = read_table(frame.to_csv(index=False).encode())
+    assert prepared(table).preparation.features == ("a", "b")
+    assert "Month" in prepared(table, keep_columns=("Month",)).preparation.features

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from woakelm import capacity
 from woakelm.data.cleaning import CleaningSettings, Derived, Limit, Period, RowRange, Rule
 from woakelm.data.dataset import Part
 from woakelm.data.prepare import prepare
@@ -13,7 +14,7 @@ from woakelm.data.reading import read_table
 from woakelm.data.splits import SplitSettings
 from woakelm.data.survey import suggest_target, survey
 from woakelm.data.table import Censored, Table
-from woakelm.errors import DataError, SettingsError
+from woakelm.errors import DataError, LimitError, SettingsError
 
 TAGS = ["flow", "temp", "level", "y"]
 
@@ -360,6 +361,11 @@ class TestNewRows:
         with pytest.raises(DataError, match="'temp', 'grade' are missing"):
             preparation.transform(table_of(plant().drop(columns="temp")))
 
+    def test_columns_that_would_not_fit_in_memory_are_refused(self, preparation, monkeypatch):
+        monkeypatch.setattr(capacity, "free_memory", lambda: 30_000)
+        with pytest.raises(LimitError, match="400 rows of 6 columns"):
+            preparation.transform(table_of(plant().assign(grade="1")))
+
     def test_dropped_inputs_are_no_longer_needed(self, preparation):
         smaller, columns = preparation.keep(["grade", "temp"])
         assert columns.tolist() == [1, 3, 4, 5]
@@ -391,6 +397,41 @@ class TestHonesty:
         for field in ("X", "y", "parts", "table_rows"):
             old, new = (getattr(each, field)[each.parts != Part.TEST] for each in (before, after))
             assert np.array_equal(old, new)
+
+    @pytest.mark.parametrize("timed", [False, True])
+    @pytest.mark.parametrize(
+        "spoilt", [{"y": np.nan}, {"y": -9999.0}, dict.fromkeys(TAGS, 0.0), {"flow": np.nan}]
+    )
+    @pytest.mark.parametrize("which", [slice(38), slice(-38, None), slice(None, None, 2)])
+    def test_unusable_test_rows_move_no_border(self, timed, spoilt, which):
+        frame = plant(timed=timed)
+        frame.loc[::9, "y"] = np.nan
+        before = prepared(frame)
+        frame.loc[before.table_rows[before.parts == Part.TEST][which], list(spoilt)] = list(spoilt.values())
+        after = prepared(frame)
+        assert after.preparation == before.preparation
+        for part in (Part.TRAIN, Part.VALIDATION):
+            assert np.array_equal(*(each.table_rows[each.parts == part] for each in (before, after)))
+
+    def test_a_target_that_begins_late_has_its_share_of_test_rows(self):
+        frame = plant(timed=True)
+        frame.loc[:299, "y"] = np.nan
+        assert np.bincount(prepared(frame).parts).tolist() == [70, 15, 15]
+
+    def test_a_split_made_afresh_says_so(self):
+        frame = plant(timed=True)
+        assert "afresh" not in prepared(frame).split_reason
+        frame.loc[335:, "y"] = np.nan
+        assert "afresh" in prepared(frame).split_reason
+
+    def test_readings_of_a_few_settings_are_no_copies(self):
+        random = np.random.default_rng(0)
+        frame = pd.DataFrame(random.integers(0, 2, (2000, 4)).astype(float), columns=TAGS)
+        frame["y"] = np.where(random.random(2000) < 0.1, 1 - frame.flow, frame.flow)
+        dataset = prepared(frame)
+        assert (dataset.y != dataset.X[:, 0])[dataset.parts == Part.TEST].mean() == pytest.approx(
+            0.1, abs=0.04
+        )
 
     def test_rows_that_differ_only_in_a_counter_stay_together(self):
         dataset = prepared(pd.concat([plant(200)] * 2).assign(record=np.arange(400.0)))

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from woakelm.data.dataset import Part
 from woakelm.data.reading import read_table
-from woakelm.data.splits import LEFT_OUT, SplitSettings, assign_parts, suggest_split
+from woakelm.data.series import suggest_split
+from woakelm.data.splits import LEFT_OUT, SplitSettings, assign_parts
 from woakelm.data.table import Table
 from woakelm.errors import DataError, SettingsError
 

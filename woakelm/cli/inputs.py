@@ -44,9 +44,8 @@ def with_target(settings: TuneSettings, target: str | None, table: Table) -> Tun
     return overridden(settings, target=target or None)
 
 
-def read_lab(path: Path, sheet: str | None, typed: ReadOptions) -> Table:
+def read_lab(path: Path, options: ReadOptions, typed: ReadOptions) -> Table:
     """The reading options describe the process file. One serves the lab's too only if that is in doubt."""
-    options = ReadOptions(sheet)
     while True:
         try:
             return read_table(path, options)

@@ -74,6 +74,7 @@ def open_tuning(
 ) -> tuple[Table, Table | None, TuneSettings]:
     """The table, any lab file (not yet joined), and the settings file's settings with what was typed."""
     from woakelm.cli.inputs import open_table, read_lab
+    from woakelm.data.table import ReadOptions
 
     def typed(names: dict[str, Any]) -> dict[str, Any]:
         return {name: tuning.get(name) for name in names}
@@ -89,7 +90,8 @@ def open_tuning(
         search=overridden(settings.search, **typed(SEARCH)),
         **typed(RUN),
     )
-    lab = read_lab(tuning["lab"], tuning.get("lab_sheet"), settings.reading) if "lab" in tuning else None
+    lab_options = ReadOptions(tuning.get("lab_sheet"))
+    lab = read_lab(tuning["lab"], lab_options, settings.reading) if "lab" in tuning else None
     return table, lab, settings
 
 

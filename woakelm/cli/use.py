@@ -52,7 +52,8 @@ def predict(
         else:
             if lab:
                 clock = overridden(workflow.lab_clock(model), zone=time_zone, sampled_at=lab_time)
-                table = with_lab(table, read_lab(lab, lab_sheet, typed), model.target, clock)
+                results = read_lab(lab, workflow.lab_reading_for(model, lab_sheet), typed)
+                table = with_lab(table, results, model.target, clock)
             predictions = workflow.predict(model, table, monitor)
             scores = metric_table("Against", {"measured values": predictions.metrics})
         monitor.report("Writing the file")

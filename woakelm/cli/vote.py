@@ -57,7 +57,7 @@ def vote(
     settings = replace(
         settings, split=overridden(settings.split, kind=split, test_size=test_size, group=group)
     )
-    test_table = read_table(test, settings.reading) if test else None
+    test_table = read_table(test, settings.reading.following(table.understood.conventions)) if test else None
     with printing.progress_shown() as monitor:
         result = recorded(run.vote(table, settings, test_table, monitor), History())
         monitor.report("Writing the files")

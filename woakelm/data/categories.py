@@ -9,7 +9,7 @@ import pandas as pd
 
 from woakelm.arrays import Ints
 from woakelm.data.cleaning.sequences import present
-from woakelm.data.columns import labels, numbers, plain
+from woakelm.data.columns import is_numbered, labels, numbers, plain
 from woakelm.data.table import Table
 
 MOST_CLASSES = 100
@@ -36,9 +36,10 @@ def encode(table: Table, name: str, known: tuple[str, ...]) -> tuple[Ints, tuple
     """A code for each row (-1 where blank) and the label of each code: the known ones, then any others."""
     codes, texts = labels(table, name)
     places = {plain(label): place for place, label in enumerate(known)}
-    if name in table.number_columns:  # grade 01 is read as 1 from a file in which every grade is a number
+    if known and is_numbered(table, name):  # a spreadsheet that saves grade 01 again makes it 1
         numeric = pd.to_numeric(pd.Series(known, dtype=str), errors="coerce").dropna()
-        places = {f"{number:.15g}": place for place, number in numeric.items()} | places
+        by_value = {number: place for place, number in numeric.items()}
+        places = {plain(text): by_value[float(text)] for text in texts if float(text) in by_value} | places
     found, recoded = list(known), []
     for text in texts:
         recoded.append(places.setdefault(plain(text), len(found)))

@@ -11,21 +11,6 @@ FEWEST_ROWS = 10
 FEWEST_TRAINING_ROWS = 5
 
 
-def _sizes(split: SplitSettings) -> dict[Part, float]:
-    sizes = {
-        Part.TRAIN: 1 - split.validation_size - split.test_size,
-        Part.VALIDATION: split.validation_size,
-        Part.TEST: split.test_size,
-    }
-    return {part: size for part, size in sizes.items() if size > 0}
-
-
-def is_lopsided(ledger: Ledger, split: SplitSettings) -> bool:
-    """Whether cleaning has taken most of a part, as when an export ends in a shutdown."""
-    total = ledger.in_use.sum()
-    return any(len(ledger.rows(part)) < size * total / 3 for part, size in _sizes(split).items())
-
-
 def need_enough_rows(ledger: Ledger) -> None:
     count = int(ledger.in_use.sum())
     if count < FEWEST_ROWS:
@@ -36,7 +21,8 @@ def need_enough_rows(ledger: Ledger) -> None:
 
 
 def need_every_part(ledger: Ledger, split: SplitSettings) -> None:
-    for part in _sizes(split):
+    sizes = {Part.TRAIN: 1, Part.VALIDATION: split.validation_size, Part.TEST: split.test_size}
+    for part in filter(sizes.get, Part):
         count = len(ledger.rows(part))
         if count < (FEWEST_TRAINING_ROWS if part == Part.TRAIN else 1):
             name = "training" if part == Part.TRAIN else part.name.lower()

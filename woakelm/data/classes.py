@@ -53,6 +53,7 @@ def _named_like(table: Table, model: Table) -> Table:
         frame=table.frame.rename(columns=names),
         time_column=names.get(table.time_column),
         censored={names[name]: cells for name, cells in table.censored.items()},
+        digits={names[name]: count for name, count in table.digits.items()},
     )
 
 

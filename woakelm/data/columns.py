@@ -71,8 +71,17 @@ def labels(table: Table, name: str) -> tuple[Ints, list[str]]:
     """A code for each row (-1 where blank) and the label of each code, in order of appearance."""
     codes, found = pd.factorize(table.frame[name])
     # Grades 1, 2 and 2A are text in one export and, without 2A, numbers in the next.
-    texts = [f"{label:.15g}" if isinstance(label, float) else str(label) for label in found.tolist()]
+    form = f"0{table.digits.get(name, 1)}.15g"
+    texts = [format(label, form) if isinstance(label, float) else str(label) for label in found.tolist()]
     return codes.astype(np.int64), texts
+
+
+def is_numbered(table: Table, name: str) -> bool:
+    """Whether a column holds numbers, or codes such as 007."""
+    column = table.frame[name]
+    return bool(
+        column.dtype == np.float64 or all(str(label).isdecimal() for label in column.dropna().unique())
+    )
 
 
 def held(table: Table, name: str) -> Mask:
@@ -84,4 +93,9 @@ def time_order(table: Table) -> Ints:
     """The table's rows from oldest to newest; rows without a time come last."""
     if table.time_column is None:
         return np.arange(len(table.frame))
-    return np.argsort(table.frame[table.time_column].to_numpy(), kind="stable")
+    times = table.frame[table.time_column]
+    return (
+        np.arange(len(times))
+        if times.is_monotonic_increasing
+        else np.argsort(times.to_numpy(), kind="stable")
+    )

@@ -9,12 +9,12 @@ import numpy as np
 from woakelm.arrays import Floats, Ints
 from woakelm.data.categories import classes_in, count_labels, encode, why_not_classes
 from woakelm.data.cleaning import CleaningSettings, suspects
-from woakelm.data.cleaning.sequences import present, thinned
+from woakelm.data.cleaning.sequences import as_index, present, thinned
 from woakelm.data.cleaning.values import learn_rules
 from woakelm.data.columns import find_column, labels, match_column, time_order
 from woakelm.data.dataset import DelayProfile, LogEntry
 from woakelm.data.preparation import Input, Preparation
-from woakelm.data.table import Table
+from woakelm.data.table import Conventions, Table
 from woakelm.errors import DataError
 
 # A default input may be this blank. Dropping its blank rows costs more than filling them.
@@ -117,21 +117,23 @@ def choose_inputs(
     classes = classes_in(table, roles.target, rows) if roles.is_class else ()
     codes = encode(table, roles.target, classes)[0][rows].astype(np.float64) if roles.is_class else None
     rules = learn_rules(table, roles.target, rows, settings, codes)
-    y = rules[roles.target].read(table, roles.target)[rows] if codes is None else codes
+    index = as_index(rows)
+    y = rules[roles.target].read(table, roles.target)[index] if codes is None else codes
     places = np.argsort(time_order(table), kind="stable")[rows]
     inputs, log, near_copies, counters = [], [], [], []
     for item in roles.offered:
         if item.kind == "text":
             item, values = _with_categories(item, table, rows)
         else:
-            values = item.values(table, rules)[rows]
+            values = item.values(table, rules)[index]
         if unusable := suspects.why_unusable(values):
             log.append(LogEntry("column left out", f"{unusable} in the training rows", item.name))
             continue
         if item.kind != "text":
             item = replace(item, fill=float(np.median(thinned(present(values)))))
         if item.name not in roles.insisted:
-            doubt = _doubt(item, values, y, settings, roles.is_class)
+            is_date = item.name in table.date_parts
+            doubt = "a part of the date" if is_date else _doubt(item, values, y, settings, roles.is_class)
             if not doubt and item.kind == "number":
                 doubt = suspects.why_counter(item.name, values, places, table.time_column is not None)
                 counters += [item] if doubt else []
@@ -151,12 +153,14 @@ def choose_inputs(
         carry_forward,
         classes,
         roles.target_is_held,
+        conventions=table.understood.conventions,
+        lab_conventions=table.lab.conventions if table.lab else Conventions(),
     )
     return Choice(everything.keep(item.name for item in inputs)[0], tuple(log), tuple(near_copies))
 
 
 def _doubt(item: Input, values: Floats, y: Floats, settings: CleaningSettings, is_class: bool) -> str | None:
-    blank = float(np.isnan(values).mean())
+    blank = np.count_nonzero(np.isnan(values)) / len(values)
     if blank > MOST_BLANK[settings.blanks]:
         return f"{blank:.0%} blank"
     if is_class and suspects.is_relabelling(values, y):

@@ -18,6 +18,7 @@ class Ledger:
         self.order = time_order(table)
         self.parts = np.full(len(self.order), Part.TRAIN, dtype=np.int64)
         self.stopped = np.zeros(len(self.order), dtype=bool)
+        self.held_back = np.zeros(len(self.order), dtype=bool)  # for the test, usable or not
         self._counts: dict[tuple[str, str | None, Undo | None], int] = {}
 
     @property
@@ -44,15 +45,10 @@ class Ledger:
 
     def leave_out(self, mask: Mask, reason: str, column: str | None = None, undo: Undo | None = None) -> None:
         """Leave out the rows that `mask`, in the table's order, marks."""
-        leaving = mask[self.order] & self.in_use
-        if leaving.any():
+        if mask.any() and (leaving := mask[self.order] & self.in_use).any():
             key = (reason, column, undo)
             self._counts[key] = self._counts.get(key, 0) + int(leaving.sum())
             self.parts[leaving] = LEFT_OUT
-
-    def start_again(self) -> None:
-        """Forget the split, but not the rows left out."""
-        self.parts[self.in_use] = Part.TRAIN
 
     def in_table_order(self, mask: Mask) -> Mask:
         unsorted = np.empty_like(mask)

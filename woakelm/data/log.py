@@ -41,8 +41,8 @@ def _sentinel_reason(found: Floats) -> str:
     return f"the sentinel value {listed}, far from its other readings"
 
 
-def fill_entries(preparation: Preparation, missing: Mask) -> Iterator[LogEntry]:
-    counts = dict(zip(preparation.owners[::-1], missing.sum(axis=0).tolist()[::-1], strict=True))
+def fill_entries(preparation: Preparation, missing: Mask, rows: Ints) -> Iterator[LogEntry]:
+    owners = preparation.owners
     for item in preparation.inputs:
         if item.kind == "text":
             reason = "blanks belong to no category"
@@ -52,8 +52,9 @@ def fill_entries(preparation: Preparation, missing: Mask) -> Iterator[LogEntry]:
             reason = "blanks take the last value before them"
         else:
             reason = f"blanks take the training median, {item.fill:.6g}"
-        if counts[item.name]:
-            yield LogEntry("filled", reason, item.name, counts[item.name])
+        blank = missing[:, owners.index(item.name)]
+        if blank.any() and (count := int(np.count_nonzero(blank[rows]))):
+            yield LogEntry("filled", reason, item.name, count)
 
 
 def lab_entries(table: Table) -> Iterator[LogEntry]:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
 from woakelm.arrays import Floats, Ints, Mask
+from woakelm.capacity import check_memory
 from woakelm.data.categories import encode
 from woakelm.data.cleaning.holds import repeats_last
 from woakelm.data.cleaning.sequences import carried_forward
 from woakelm.data.cleaning.values import LARGEST, ValueRule
 from woakelm.data.columns import find_column, held, match_column, quoted, time_order
 from woakelm.data.prepared import Prepared
-from woakelm.data.table import Table
+from woakelm.data.table import Conventions, Table
 from woakelm.data.timing.lags import Lags
 from woakelm.errors import DataError
+
+BYTES_A_CELL = 18  # a prepared value, its two marks, and the copy that whoever asked will take
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class Preparation:
     classes: tuple[str, ...] = ()  # the labels of the training rows, if the target is a class
     target_is_held: bool = False  # it repeats its last result until the next
     lags: Lags | None = None
+    conventions: Conventions = field(default_factory=Conventions)  # of the file that it was learnt from
+    lab_conventions: Conventions = field(default_factory=Conventions)
 
     @property
     def plain(self) -> Preparation:
@@ -78,28 +83,36 @@ class Preparation:
         return tuple(item.name for item in self.inputs for _ in item.columns)
 
     def transform(self, table: Table) -> Prepared:
-        if self.lags:
-            return self.lags.apply(table, self.plain.transform(table), self.plain.columns, self._past(table))
         found = self._find_features(table)
+        self._check_room(table)
+        unseen = {
+            item.name: _is_new(item, table, found[item.name]) for item in self.inputs if item.kind == "text"
+        }
+        if self.lags:
+            return self.lags.apply(table, self.readings(table), unseen, self._past(table))
         order = time_order(table) if self.carry_forward else None
-        shape = (len(table.frame), len(self.columns))
-        X = np.empty(shape, order="F")
-        missing, unseen = np.zeros(shape, bool, order="F"), np.zeros(shape, bool, order="F")
-        start = 0
-        for item in self.inputs:
-            if item.kind == "text":
-                block = slice(start, start + len(item.categories))
-                X[:, block], missing[:, block], unseen[:, block] = _one_hot(item, table, found[item.name])
-            else:
-                values = item.values(table, self.rules, found)
-                X[:, start], missing[:, start] = _filled(values, item.fill, order), np.isnan(values)
-            start += len(item.columns)
-        return Prepared(X, missing, unseen, np.zeros(len(X), dtype=bool))
+        prepared = Prepared.blank(len(table.frame), len(self.columns))
+        columns = ((item, values) for item in self.inputs for values in self._columns_of(item, table, found))
+        for at, (item, values) in enumerate(columns):
+            prepared.X[:, at] = values
+            if (blank := np.isnan(values)).any():  # a blank label belongs to no category
+                prepared.X[:, at] = _filled(values, item.fill, None if item.kind == "text" else order)
+                prepared.missing[:, at] = blank
+            if item.name in unseen:
+                prepared.unseen[:, at] = unseen[item.name]
+        return prepared
+
+    def readings(self, table: Table) -> dict[str, Floats]:
+        """Each row's own values under the names of the plain columns, NaN where missing."""
+        found = self._find_features(table)
+        self._check_room(table)
+        columns = (values for item in self.inputs for values in self._columns_of(item, table, found))
+        return dict(zip(self.plain.columns, columns, strict=True))
 
     def working_rows(self, table: Table) -> Mask:
         """Those whose errors say something of a model with lags, unlike the errors of a shutdown."""
         assert self.lags
-        return self.lags.working(table, self.plain.transform(table).readings(self.plain.columns))
+        return self.lags.working(table, self.readings(table))
 
     def target_values(self, table: Table) -> Floats | None:
         """The cleaned target (or class code) of each row, NaN where missing. None without the column."""
@@ -134,6 +147,24 @@ class Preparation:
         )
         return smaller, np.flatnonzero([owner in names for owner in self.owners])
 
+    def _columns_of(self, item: Input, table: Table, found: Mapping[str, str]) -> Iterator[Floats]:
+        if item.kind != "text":
+            yield item.values(table, self.rules, found)
+            return
+        codes = encode(table, found[item.name], item.categories)[0]
+        for code in range(len(item.categories)):
+            yield np.where(codes < 0, np.nan, codes == code)
+
+    def _check_room(self, table: Table) -> None:
+        """A label becomes a column and so does each lag, which can make far more than the table holds."""
+        rows, columns = len(table.frame), len(self.columns)
+        held = sum(len(item.categories) for item in self.inputs) if self.lags else 0
+        check_memory(
+            rows * (BYTES_A_CELL * columns + 8 * held),
+            f"Preparing {rows:,} rows of {columns:,} columns, with one for each label and each lag,",
+            "Use fewer rows or inputs, above all text inputs with many labels.",
+        )
+
     def _past(self, table: Table) -> Floats | None:
         values = self.target_values(table)
         if values is None and self.lags and self.lags.past and not self.lags.is_sparse:
@@ -154,15 +185,11 @@ class Preparation:
 
 
 def _filled(values: Floats, fill: float, order: Ints | None) -> Floats:
-    if not np.isnan(values).any():
-        return values
     if order is not None:
         values = values.copy()
         values[order] = carried_forward(values[order])
     return np.where(np.isnan(values), fill, values)
 
 
-def _one_hot(item: Input, table: Table, name: str) -> tuple[Mask, Mask, Mask]:
-    """A blank or unseen label belongs to no category."""
-    codes = encode(table, name, item.categories)[0][:, None]
-    return codes == np.arange(len(item.categories)), codes < 0, codes >= len(item.categories)
+def _is_new(item: Input, table: Table, name: str) -> Mask:
+    return encode(table, name, item.categories)[0] >= len(item.categories)

@@ -18,9 +18,12 @@ class Prepared:
     unseen: Mask  # a category that the training rows did not have
     early: Mask  # has too little history for the model's lags
 
+    @classmethod
+    def blank(cls, rows: int, columns: int) -> Prepared:
+        """To be filled a column at a time."""
+        shape = (rows, columns)
+        X, missing, unseen = (np.zeros(shape, kind, order="F") for kind in (float, bool, bool))
+        return cls(X, missing, unseen, np.zeros(rows, dtype=bool))
+
     def of(self, rows: Mask) -> Prepared:
         return Prepared(self.X[rows], self.missing[rows], self.unseen[rows], self.early[rows])
-
-    def readings(self, names: tuple[str, ...]) -> dict[str, Floats]:
-        """Each column under its name, with its blanks unfilled."""
-        return {name: np.where(self.missing[:, at], np.nan, self.X[:, at]) for at, name in enumerate(names)}

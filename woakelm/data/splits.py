@@ -9,15 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from woakelm.arrays import Floats, Ints, Mask
 from woakelm.data.dataset import Part
-from woakelm.data.series import SplitKind, suggest_split
+from woakelm.data.series import SplitKind
 from woakelm.errors import DataError, SettingsError
-
-__all__ = ["LEFT_OUT", "SplitKind", "SplitSettings", "Splitter", "assign_parts", "row_codes", "suggest_split"]
 
 LEFT_OUT = -1  # in time order: a later copy of an earlier part's row, or a straggler of its group
 MOST_HELD_OUT = 0.9
@@ -77,7 +73,8 @@ def row_codes(columns: Iterable[NDArray[Any]]) -> Ints:
     hashes: Any = np.uint64(0)
     for column in columns:
         if column.dtype.kind == "f":
-            column = np.where(np.isnan(column), np.nan, column + 0.0)  # one zero and one NaN
+            column = column + 0.0  # one zero
+            column[np.isnan(column)] = np.nan  # and one NaN
         elif column.dtype.kind in "USO":
             column = pd.factorize(column)[0]
         hashes = pd.util.hash_array(pd.util.hash_array(column) + hashes * np.uint64(3))
@@ -85,14 +82,14 @@ def row_codes(columns: Iterable[NDArray[Any]]) -> Ints:
     return codes
 
 
-def repeats_by_nature(inputs: Ints, classes: Ints) -> bool:
+def repeats_by_nature(inputs: Ints, classes: NDArray[Any]) -> bool:
     """Whether equal rows are separate readings of a few settings, which now and then end in another class.
 
     Kept together as copies, the exceptions would be tested apart from the rule, and the score be far too low.
     """
     _, first, setting = np.unique(inputs, return_index=True, return_inverse=True)
     is_mixed = np.bincount(setting, classes != classes[first][setting]) > 0
-    return len(inputs) >= NATURAL_REPEATS * len(first) and is_mixed[setting].mean() >= NATURAL_MIXING
+    return len(inputs) >= NATURAL_REPEATS * len(first) > 0 and is_mixed[setting].mean() >= NATURAL_MIXING
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,9 +187,11 @@ def _rounded(count: float) -> int:
 
 def _linked(groups: Ints, copies: Ints) -> Ints:
     """A code for each row, shared by groups that hold copies of one row."""
+    from scipy.sparse import coo_array, csgraph  # slow to import, and rarely needed
+
     size = int(groups.max() + copies.max()) + 2
     links = coo_array((np.ones(len(groups)), (groups, copies + groups.max() + 1)), shape=(size, size))
-    bundles: Ints = connected_components(links, directed=False)[1][groups]
+    bundles: Ints = csgraph.connected_components(links, directed=False)[1][groups]
     return bundles
 
 

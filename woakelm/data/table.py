@@ -14,6 +14,20 @@ ZONE = "utc_offsets"
 
 
 @dataclass(frozen=True)
+class Conventions:
+    """How a file was written. A model keeps them, since later files from the same source may not show them."""
+
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    time_column: str | None = None
+
+    def for_separator(self, separator: str | None) -> Conventions:
+        """A file with another separator was saved by another program, perhaps in another locale."""
+        return self if separator == self.separator else Conventions(time_column=self.time_column)
+
+
+@dataclass(frozen=True)
 class ReadOptions:
     """Corrections to the reader. `None` leaves a choice to it."""
 
@@ -25,6 +39,19 @@ class ReadOptions:
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     time_column: str | None = None  # "" for no time column
     interval: str | None = None  # such as "10min": put all tags on this common interval
+
+    @property
+    def conventions(self) -> Conventions:
+        return Conventions(self.separator, self.decimal, self.date_order, self.time_column)
+
+    def following(self, earlier: Conventions) -> ReadOptions:
+        """What these options and the file itself leave open is then settled as in an earlier file."""
+        return replace(SequelOptions(**vars(self)), earlier=earlier)
+
+
+@dataclass(frozen=True)
+class SequelOptions(ReadOptions):
+    earlier: Conventions = Conventions()
 
 
 @dataclass(frozen=True)
@@ -44,6 +71,7 @@ class LabJoin:
     column: str
     lateness: Ints  # for each row, the microseconds from its time to that of its sample
     unmatched: dict[str, int]  # results without a row of their own, by reason
+    conventions: Conventions = Conventions()
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +90,8 @@ class Table:
     missing: dict[str, dict[str, int]] = field(default_factory=dict)  # column -> kind of cell -> count
     censored: dict[str, Censored] = field(default_factory=dict)
     held: dict[str, Mask] = field(default_factory=dict)  # rows where a common interval repeats an old reading
+    digits: dict[str, int] = field(default_factory=dict)  # of number columns written with zeros, as 01 is
+    date_parts: tuple[str, ...] = ()  # columns such as Year, from which the time column was made
     has_header: bool = True
     sheets: tuple[str, ...] = ()
     understood: ReadOptions = field(default_factory=ReadOptions)  # what was used, given or detected
@@ -73,12 +103,11 @@ class Table:
     def __post_init__(self) -> None:
         # The frame carries its clock changes, so that a model given the frame alone knows the local time.
         if self.time_column is not None and self.utc_offsets is not None:
-            times = self.frame[self.time_column].dropna().sort_values()
-            offsets = self.utc_offsets[times.index]
-            changes = np.flatnonzero(np.diff(offsets, prepend=offsets[:1] + 1))
-            self.frame.attrs[ZONE] = dict(
-                zip(times.iloc[changes].astype(str), offsets[changes].tolist(), strict=True)
-            )
+            times = self.frame[self.time_column].to_numpy()
+            rows = np.argsort(times, kind="stable")[: np.count_nonzero(~np.isnat(times))]
+            offsets = self.utc_offsets[rows]
+            changes = rows[np.diff(offsets, prepend=offsets[:1] + 1) != 0]
+            self.frame.attrs[ZONE] = {str(times[row]): int(self.utc_offsets[row]) for row in changes}
 
     def zoned_like(self, frame: pd.DataFrame) -> Table:
         """With the offsets that the frame of a zoned table carries."""

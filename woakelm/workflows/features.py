@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from woakelm.arrays import Floats, Ints
+from woakelm.data.categories import encode
 from woakelm.data.preparation import Preparation
 from woakelm.data.reading import table_from_frame
 from woakelm.data.table import Table
@@ -37,8 +38,9 @@ def describe_features(table: Table, preparation: Preparation, rows: Ints) -> dic
     categories = {item.name: item.categories for item in preparation.inputs if item.kind == "text"}
     for name in preparation.features:
         if name in categories:
-            commonest = str(table.frame[name].iloc[rows].mode().iloc[0])
-            typical = commonest if commonest in categories[name] else categories[name][0]
+            codes = encode(table, name, categories[name])[0][rows]
+            counts = np.bincount(codes[codes >= 0], minlength=len(categories[name]))
+            typical = categories[name][counts[: len(categories[name])].argmax()]
             features[name] = Feature(name, typical, categories=categories[name])
         else:
             values = preparation.rules[name].read(table, name)[rows]

@@ -10,7 +10,10 @@ import pandas as pd
 
 from woakelm.arrays import Floats, Ints, Times
 from woakelm.data.table import Table
+from woakelm.data.timing.clock import DAY
 from woakelm.workflows.predictor import Predictor
+
+MONTH = 365.25 * DAY / 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +60,11 @@ def _continued(table: Table, steps: int, step: int | None) -> Table:
     frame = table.frame.reindex(range(count + steps))
     if table.time_column is not None and step is not None:
         times = table.frame[table.time_column]
-        later = times.max() + pd.to_timedelta(np.arange(1, steps + 1) * step, unit="us")
-        frame[table.time_column] = np.append(times.to_numpy(), later.to_numpy().astype(times.dtype))
-        offsets = None if offsets is None else padded(offsets, offsets[times.argmax()])
+        offset = 0 if offsets is None else offsets[times.argmax()]
+        shift = np.timedelta64(offset, "m")
+        later = _times_after(times.max() + shift, steps, step) - shift
+        frame[table.time_column] = np.append(times.to_numpy(), later.astype(times.dtype))
+        offsets = None if offsets is None else padded(offsets, offset)
     return replace(
         table,
         frame=frame,
@@ -67,3 +72,12 @@ def _continued(table: Table, steps: int, step: int | None) -> Table:
         held={name: padded(cells) for name, cells in table.held.items()},
         lab=table.lab and replace(table.lab, lateness=padded(table.lab.lateness)),
     )
+
+
+def _times_after(last: pd.Timestamp, count: int, step: int) -> Times:
+    """A record of months, quarters or years goes on by the calendar."""
+    months, steps = round(step / MONTH), range(1, count + 1)
+    if not months or abs(step / MONTH - months) > 0.05:
+        return np.asarray(last.to_datetime64() + np.array(steps) * np.timedelta64(step, "us"))
+    stride = pd.offsets.MonthEnd(months) if last.is_month_end else pd.DateOffset(months=months)
+    return np.array([last + stride * ahead for ahead in steps], dtype="datetime64[us]")

@@ -48,8 +48,13 @@ class Predictions:
 
 
 def reading_for(model: Predictor | Classifier, options: ReadOptions) -> ReadOptions:
-    """A model learnt from tags on a common interval needs new rows on it too."""
-    return replace(options, interval=options.interval or model.interval)
+    """New rows go on the model's common interval, and its training file settles what they leave open."""
+    options = replace(options, interval=options.interval or model.interval)
+    return options.following(model.preparation.conventions)
+
+
+def lab_reading_for(model: Predictor, sheet: str | None = None) -> ReadOptions:
+    return ReadOptions(sheet).following(model.preparation.lab_conventions)
 
 
 def lab_clock(model: Predictor) -> LabClock:

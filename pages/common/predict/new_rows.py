@@ -13,12 +13,15 @@ from woakelm.data.timing.clock import duration
 from woakelm.data.timing.lab import with_lab
 from woakelm.errors import WoaKelmError
 from woakelm.export.model_file import Model
-from woakelm.workflows.predict import lab_clock
+from woakelm.workflows.predict import lab_clock, lab_reading_for, reading_for
 from woakelm.workflows.predictor import Predictor
 
 
-def new_rows(model: Model, workspace: Workspace) -> None:
-    table = uploaded_table(workspace, "new-rows", "New rows", ReadOptions(interval=model.interval))
+def new_rows(model: Model, workspace: Workspace, learnt_from: str | None) -> None:
+    """`learnt_from` is the fingerprint of the model's own file, where that is known."""
+    table = uploaded_table(
+        workspace, "new-rows", "Upload the rows to predict", reading_for(model, ReadOptions())
+    )
     if table is None:
         st.caption(literal(_needs(model)))
     elif isinstance(model, Predictor):
@@ -26,7 +29,7 @@ def new_rows(model: Model, workspace: Workspace) -> None:
     if table is None:
         forget_answers(workspace)
     elif answers := answers_for(model, table, workspace):
-        show_answers(answers, model.target_label)
+        show_answers(answers, model.target_label, is_known=table.fingerprint == learnt_from)
 
 
 def _needs(model: Model) -> str:
@@ -46,7 +49,7 @@ def _with_lab_results(model: Predictor, workspace: Workspace, table: Table) -> T
     if not (model.preparation.lags and model.preparation.lags.is_sparse):
         return table
     with st.expander("Lab results", expanded=model.takes_true_values and model.target not in table.frame):
-        lab = uploaded_table(workspace, "new-lab", "Lab results for these rows")
+        lab = uploaded_table(workspace, "new-lab", "Lab results for these rows", lab_reading_for(model))
         if lab is None:
             return table
         causes = table, lab, model.target, workspace.memory.get("new-lab-clock") or lab_clock(model)

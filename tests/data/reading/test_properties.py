@@ -74,6 +74,7 @@ def test_text_round_trip(seed, monkeypatch):
 @pytest.mark.parametrize("seed", range(10))
 def test_workbook_and_parquet_round_trip(seed):
     frame = random_frame(seed).map(lambda cell: float(f"{cell:.15g}") if isinstance(cell, float) else cell)
+    frame = frame.astype(random_frame(seed).dtypes)
     workbook, parquet = io.BytesIO(), io.BytesIO()
     frame.to_excel(workbook, index=False, startrow=seed % 4, startcol=seed % 3, engine="xlsxwriter")
     frame.to_parquet(parquet)

@@ -150,3 +150,51 @@ def test_the_time_column_can_be_chosen_or_declined(read):
     for name in ("x", "absent"):
         with pytest.raises(AmbiguousFileError, match="--time-column"):
             read(*lines, time_column=name)
+
+
+@pytest.mark.parametrize(
+    ("names", "first", "second", "expected"),
+    [
+        ("Year,Month,Day", "2024,2,28", "2024,2,29", ["2024-02-28", "2024-02-29"]),
+        ("day,month,year,hour", "13,Mar,2024,23", "13,Mar,2024,24", ["2024-03-13 23:00", "2024-03-14"]),
+        ("#YY,MM,DD,hh,mm", "24,03,13,09,05", "24,03,13,09,15", ["2024-03-13 09:05", "2024-03-13 09:15"]),
+        (
+            "Jahr,Monat,Tag,Zeit",
+            "2024,3,13,21:05",
+            "2024,3,13,21:35",
+            ["2024-03-13 21:05", "2024-03-13 21:35"],
+        ),
+        (
+            "年,月,日,时,分,秒",
+            "2024,3,1,0,0,5",
+            "2024,3,1,0,0,6",
+            ["2024-03-01 00:00:05", "2024-03-01 00:00:06"],
+        ),
+        ("Year,DOY,Hour", "2024,366,0.5", "2024,366,1", ["2024-12-31 00:30", "2024-12-31 01:00"]),
+        ("Year,Month", "2023,12", "2024,1", ["2023-12-01", "2024-01-01"]),
+    ],
+)
+def test_parts_of_a_time_are_joined_and_stay_columns(read, names, first, second, expected):
+    table = read(f"{names},Flow", f"{first},1.5", f"{second},2.5")
+    assert table.frame[table.time_column].tolist() == list(map(pd.Timestamp, expected))
+    assert list(table.frame) == ["Date", *names.split(","), "Flow"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Year,Month,Price", "2014,3,1.5", "2009,7,2.5", "2014,3,2.0"),
+        ("Year,Month,Day,y", "2024,14,3,1.5", "2024,2,30,2.5"),
+        ("Month,Day,y", "3,13,1.5", "3,14,2.5"),
+    ],
+)
+def test_columns_that_date_no_row_are_left_alone(read, lines):
+    assert read(*lines).time_column is None
+
+
+def test_parts_are_not_joined_unasked(read):
+    assert list(read("Year,Month,Day", "2024,3,13", "2024,3,14", time_column="").frame) == [
+        "Year",
+        "Month",
+        "Day",
+    ]

@@ -1,10 +1,12 @@
 """Numbers, missing values and text."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from woakelm.data.reading import read_table, table_from_frame
+from woakelm.data.reading import delimited, read_table, table_from_frame
 from woakelm.errors import AmbiguousFileError
 
 
@@ -128,3 +130,27 @@ def test_a_frame_is_converted_row_for_row_and_left_untouched(cells):
 
 def test_doubtful_dates_do_not_stop_a_frame():
     assert table_from_frame(pd.DataFrame({"Date": ["01/02/2024"], "x": [1.0]})).text_columns == ["Date"]
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_codes_keep_their_zeros_and_padded_readings_stay_numbers(read, monkeypatch, large):
+    monkeypatch.setattr(delimited, "LARGE_BYTES", 0 if large else 2**22)
+    table = read("Batch No,SampleID,Wind,Flow", "007,0100,045,1.5", "010,0101,270,2.5")
+    assert table.frame.to_numpy().tolist() == [["007", "0100", 45, 1.5], ["010", "0101", 270, 2.5]]
+    assert table.digits == {"Wind": 3}
+
+
+def test_a_frame_keeps_its_named_index_and_numbers_of_any_type():
+    frame = pd.DataFrame(
+        {"a": [Decimal("1.234"), None], "b": pd.Series([np.float64(1.5), "Bad"], dtype=object)}
+    ).set_axis(pd.Index(["x", "y"], name="Unit"))
+    assert table_from_frame(frame).frame.iloc[0].to_dict() == {"Unit": "x", "a": 1.234, "b": 1.5}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "gb18030", "utf-16"])
+@pytest.mark.parametrize("row", [0, 4_000, 19_999])
+def test_a_special_character_is_found_anywhere_in_a_long_file(encoding, row):
+    notes = ["fine"] * 20_000
+    notes[row] = "温度过高" if encoding == "gb18030" else "über 90 °C"
+    content = "Flow,Note\n" + "".join(f"1.5,{note}\n" for note in notes)
+    assert read_table(content.encode(encoding)).frame.Note.tolist() == notes

@@ -6,11 +6,12 @@ import pytest
 from scipy.signal import lfilter
 
 from benchmarks.soft_sensors import simulated_plant
-from tests.timed_plants import DELAYS, as_table, lagged, late_plant, load_plant, settings_for, wander
+from tests.timed_plants import DELAYS, as_table, lagged, late_plant, load_plant, settings_for, timed, wander
 from woakelm.data.cleaning import CleaningSettings, Period
 from woakelm.data.dataset import Part
-from woakelm.data.timing.clock import SECOND, duration
+from woakelm.data.timing.clock import SECOND, Clock, duration
 from woakelm.data.timing.settings import TimeSettings
+from woakelm.data.timing.taps import History, Tap
 from woakelm.errors import DataError, SettingsError
 from woakelm.workflows.searching import dataset_for
 
@@ -183,3 +184,34 @@ def test_durations():
         "90 s",
     ]
     assert [duration(steps, None) for steps in (1, 4)] == ["1 row", "4 rows"]
+
+
+@pytest.mark.parametrize("timing", [{"horizon": 6}, {"max_lag": 10, "target_delay": 5}])
+def test_blank_test_targets_change_nothing_that_is_fitted(timing):
+    frame = late_plant()
+    before = lagged(frame, **timing)
+    frame.loc[before.table_rows[before.parts == Part.TEST][:30], "y"] = np.nan
+    after = lagged(frame, **timing)
+    assert (after.preparation, after.gap) == (before.preparation, before.gap)
+    assert np.array_equal(*(data.X[data.parts != Part.TEST] for data in (before, after)))
+
+
+@pytest.mark.parametrize("jitter", [1, 100, 600])
+def test_a_smoothed_tap_is_the_mean_of_its_single_lags(jitter):
+    rng, tap = np.random.default_rng(0), Tap(3, 20, 7.0)
+    moments = (1000 * np.arange(900) + rng.integers(0, jitter, 900))[rng.random(900) > 0.05]
+    running = np.arange(len(moments)) // 10 != 40
+    history = History.of(Clock(np.arange(len(moments)), moments, 1000), running, ~running, 0)
+    series = history.series(np.where(rng.random(len(moments)) < 0.1, np.nan, rng.normal(size=len(moments))))
+    lags = np.ma.masked_invalid([series[history.back(lag, history.clock.places)] for lag in tap.lags])
+    expected = np.ma.average(lags, axis=0, weights=tap.weights).filled(np.nan)
+    np.testing.assert_allclose(history.read(series, tap, range(0))[0], expected, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("every", "expected"),
+    [("MS", ["2041-12-01", "2042-01-01", "2042-02-01"]), ("ME", ["2041-11-30", "2041-12-31", "2042-01-31"])],
+)
+def test_a_monthly_forecast_goes_on_by_the_calendar(every, expected):
+    forecast = timed(late_plant(200, every=every), horizon=3).forecast
+    assert forecast.times.astype("datetime64[s]").tolist() == pd.to_datetime(expected).tolist()

@@ -7,9 +7,10 @@ import operator
 import numpy as np
 
 from woakelm.arrays import Mask
+from woakelm.data.categories import encode
 from woakelm.data.cleaning.settings import CleaningSettings, Rule
 from woakelm.data.cleaning.values import ValueRule
-from woakelm.data.columns import labels, match_column, plain
+from woakelm.data.columns import is_numbered, match_column
 from woakelm.data.table import Table
 from woakelm.errors import DataError
 
@@ -45,16 +46,14 @@ def excluded_stretches(table: Table, settings: CleaningSettings) -> dict[str, Ma
 def rule_holds(table: Table, rule: Rule, settings: CleaningSettings) -> Mask:
     """The rows that a rule leaves out. It never holds for a blank."""
     name = match_column(table.frame.columns, rule.column, "rule's column")
-    compare = COMPARE[rule.comparison]
-    if name in table.number_columns and not isinstance(rule.value, str):
+    if not isinstance(rule.value, str) and is_numbered(table, name):
         values = ValueRule(censored=settings.censored).recorded(table, name)
-        holds: Mask = compare(values, rule.value) & ~np.isnan(values)
+        holds: Mask = COMPARE[rule.comparison](values, rule.value) & ~np.isnan(values)
         return holds
     if rule.comparison not in ("=", "!="):
         raise DataError(f"The rule '{rule}' needs numbers, but '{name}' holds none. Use = or !=.")
-    codes, texts = labels(table, name)
-    wanted = plain(rule.value if isinstance(rule.value, str) else f"{rule.value:.15g}")
-    return np.array([*(compare(plain(text), wanted) for text in texts), False], dtype=bool)[codes]
+    codes = encode(table, name, (rule.value if isinstance(rule.value, str) else f"{rule.value:.15g}",))[0]
+    return np.equal(codes, 0) if rule.comparison == "=" else np.greater(codes, 0)
 
 
 def excluded_rows(table: Table, settings: CleaningSettings) -> Mask:

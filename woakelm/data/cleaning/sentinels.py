@@ -18,28 +18,28 @@ MOST_DROPOUTS = 0.1
 
 def size_ceiling(values: Floats) -> float:
     """The size from which a value is an overflow code. Columns of truly huge numbers get room."""
-    sizes = np.abs(present(thinned(values)))
+    sizes = np.abs(present(values))
     sizes = sizes[sizes > 0]
     is_huge_throughout = len(np.unique(sizes[sizes >= HUGE / 1e6])) >= FEW_LEVELS
     return min(1e9 * float(np.median(sizes)), 1e150) if is_huge_throughout else HUGE
 
 
-def sentinel_codes(values: Floats) -> tuple[float, ...]:
+def sentinel_codes(sample: Floats) -> tuple[float, ...]:
     """The usual codes that could not be readings of this column, whether or not they have occurred yet."""
-    sample = present(thinned(values))
-    readings = sample[~np.isin(sample, CODES)]
+    sample = np.sort(sample)
+    counts = np.searchsorted(sample, CODES, "right") - np.searchsorted(sample, CODES)
+    readings = sample[~np.isin(sample, CODES[counts > 0])]
     if len(readings) == 0:
         return tuple(CODES.tolist())
     low, high = np.quantile(readings, [0.001, 0.999])
     span, gap = high - low, np.maximum(low - CODES, CODES - high)
     is_far = gap > np.abs(CODES) / 2
-    if len(np.unique(readings)) < FEW_LEVELS:
+    if np.count_nonzero(np.diff(readings)) + 1 < FEW_LEVELS:
         # Settings such as -200, 0 and 200 are levels of a design, not codes.
         unmistakable = is_far & (gap > 10 * span) & ((span > 0) | (np.abs(CODES) > 900))
     else:
         has_wrong_sign = (CODES < 0) & (low > CODES / 4)
-        piles_up = (sample[:, None] == CODES).sum(axis=0) >= 3
-        unmistakable = has_wrong_sign | (is_far & (gap > span)) | (piles_up & (gap > span / 2))
+        unmistakable = has_wrong_sign | (is_far & (gap > span)) | ((counts >= 3) & (gap > span / 2))
     return tuple(CODES[unmistakable].tolist())
 
 

@@ -22,7 +22,15 @@ def thinned(values: NDArray[Item]) -> NDArray[Item]:
 
 
 def present(values: Floats) -> Floats:
-    return values[~np.isnan(values)]
+    """Without the blanks. Do not write to the result."""
+    blank = np.isnan(values)
+    return values[~blank] if blank.any() else values
+
+
+def as_index(rows: Ints) -> Ints | slice:
+    """Rows that run on without a break as a slice, which takes them from a column without a copy."""
+    is_run = len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all()
+    return slice(int(rows[0]), int(rows[-1]) + 1) if is_run else rows
 
 
 def runs(mask: Mask) -> tuple[Ints, Ints]:

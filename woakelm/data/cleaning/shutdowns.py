@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from woakelm.arrays import Floats, Ints, Mask
-from woakelm.data.cleaning.sequences import long_runs, present, repeats, runs, thinned
+from woakelm.data.cleaning.sequences import as_index, long_runs, present, repeats, runs, thinned
 from woakelm.data.columns import numbers
 from woakelm.data.table import Table
 
@@ -23,11 +23,11 @@ def find_shutdowns(table: Table, rows: Ints, unseen: Mask) -> Mask:
 
     The `unseen` ones are judged among all the rows, but have no say in how the others are judged.
     """
-    seen = ~unseen
+    ordered, seen = as_index(rows), as_index(np.flatnonzero(~unseen))
     votes = np.zeros((2, len(rows)), dtype=np.int16)  # idle tags, live tags
-    seen_votes = votes[:, seen]
+    seen_votes = votes[:, seen].copy()
     for name in table.number_columns:
-        values = numbers(table, name)[rows]
+        values = numbers(table, name)[ordered]
         seen_values = values[seen]
         readings = present(seen_values)
         if is_live(readings):
@@ -51,7 +51,8 @@ def idle_rows(tags: Iterable[Floats], bands: Iterable[float], count: int) -> Mas
 
 def is_live(readings: Floats) -> bool:
     """Whether a tag normally moves, unlike a set point, a design level or a held lab value."""
-    return len(np.unique(thinned(readings))) >= LIVE_LEVELS and 1 - repeats(readings).mean() >= LIVE_MOVES
+    moves = len(readings) - np.count_nonzero(repeats(readings))
+    return bool(moves >= LIVE_MOVES * len(readings)) and len(np.unique(thinned(readings))) >= LIVE_LEVELS
 
 
 def zero_band(readings: Floats) -> float:
@@ -64,7 +65,7 @@ def zero_band(readings: Floats) -> float:
 
 
 def _vote(votes: NDArray[np.int16], values: Floats, band: float) -> None:
-    votes[0] += repeats(values) | (np.abs(values) <= band)
+    votes[0] += repeats(values) | ((values <= band) & (values >= -band))
     votes[1] += ~np.isnan(values)
 
 

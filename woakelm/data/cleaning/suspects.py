@@ -35,23 +35,27 @@ def why_not_categories(codes: Floats) -> str | None:
 
 def why_counter(name: str, values: Floats, places: Ints, is_timed: bool) -> str | None:
     """Whether the values only count or name rows. `places` numbers their rows in the ordered table."""
-    known = ~np.isnan(values)
-    values, places = values[known], places[known]
+    if (blank := np.isnan(values)).any():
+        values, places = values[~blank], places[~blank]
     if len(values) < FEWEST_TO_JUDGE:
         return None
-    steps, sample = np.diff(values), thinned(values)
+    sample = thinned(values)
     is_whole = bool((sample == np.round(sample)).all())
-    gaps = np.diff(places)
-    if is_whole and max((steps == gaps).mean(), (steps == -gaps).mean()) >= 0.995:
+    if is_whole and _counts_rows(np.diff(values), np.diff(places)):
         return "a counter: it goes up by one a row"
     distinct = len(np.unique(sample)) / len(sample)
     # Without times, a rising column may just be the one that the table was sorted by.
-    if is_timed and distinct > 0.5 and (steps < 0).sum() <= min(3, len(steps) // 100):
+    falls = np.count_nonzero(values[1:] < values[:-1])
+    if is_timed and distinct > 0.5 and falls <= min(3, (len(values) - 1) // 100):
         return "a counter or totaliser: it only ever rises"
     is_dense = len(sample) >= 50 and np.ptp(sample) <= 3 * len(values)
     if is_whole and distinct == 1 and (is_dense or IDENTIFIER_NAME.search(name)):
         return "an identifier: every row has a number of its own"
     return None
+
+
+def _counts_rows(steps: Floats, gaps: Ints) -> bool:
+    return bool(max((steps == gaps).mean(), (steps == -gaps).mean()) >= 0.995)
 
 
 def correlation(values: Floats, target: Floats) -> float:
@@ -77,5 +81,8 @@ def is_relabelling(values: Floats, class_codes: Floats) -> bool:
 
 
 def _pairs(values: Floats, target: Floats) -> tuple[Floats, Floats]:
-    both = thinned(np.flatnonzero(~np.isnan(values) & ~np.isnan(target)))
+    blank = np.isnan(values) | np.isnan(target)
+    if not blank.any():
+        return thinned(values), thinned(target)
+    both = thinned(np.flatnonzero(~blank))
     return values[both], target[both]

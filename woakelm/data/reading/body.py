@@ -117,9 +117,9 @@ def _interruptions(body: Body, header: Header, keep: Mask, lone: Mask) -> list[i
 
 def _labelled(key: Cells, known: set[str]) -> Mask:
     """Rows whose key cell is a header's word, a statistic, or a word that is too rare to be a state."""
-    worded = to_numpy(
-        pc.greater(key.text, "9~").fill_null(False)
-    )  # what begins with a letter sorts after digits
+    if not key.has_text:
+        return np.zeros(len(key), dtype=bool)
+    worded = to_numpy(pc.greater(key.text, "9~").fill_null(False))  # letters sort after digits
     labels, places = distinct(key.text.filter(worded))
     rare = np.bincount(places, minlength=len(labels)) == 1
     if rare.sum() > 1000:  # dates that begin with a name, for instance
@@ -132,6 +132,8 @@ def _labelled(key: Cells, known: set[str]) -> Mask:
 def _repeats_header(body: Body, header: Header) -> Mask:
     """Rows that share their last cell with a row of the header, as a repeated row of units does."""
     last = header.profile.typed[-1]
+    if not body.columns[last].has_text:
+        return np.zeros(len(body.lines), dtype=bool)
     cells = [row[last] for row in header.above if last < len(row) and kind_of(row[last]) is Kind.WORD]
     found: Mask = to_numpy(pc.is_in(body.columns[last].text, pa.array(cells, pa.string())))
     return found

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from woakelm.data.reading.cells import Cells, Decimal, blanks, trimmed
+from woakelm.data.reading.threads import for_each
 from woakelm.errors import FileError
 
 NEVER_ENDS = "A line or a quoted cell never ends. Check the file's quotation marks."
 _BLOCK_BYTES = 2**21
+_ISO_TIME = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d"
 
 
 @dataclass(frozen=True)
@@ -26,39 +29,33 @@ class Bulk:
 
     def as_text(self) -> tuple[list[pa.Array], dict[int, str]]:
         """The rows that have the usual length as columns of text, and the other rows by their place."""
-        odd: dict[int, str] = {}
+        types, odd = [pa.string()] * self.length, dict[int, str]()
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
             odd[row.number - 1] = row.text
             return "skip"
 
-        try:
-            columns = self._read([pa.string()] * self.length, ".", set_aside)
-        except pa.ArrowInvalid:
-            raise FileError(NEVER_ENDS) from None
-        return [columns.pop(0).combine_chunks() for _ in range(self.length)], odd
+        for on_odd_row in (None, set_aside):
+            with suppress(pa.ArrowInvalid):
+                columns = self._read(types, ".", on_odd_row)
+                return [columns.pop(0).combine_chunks() for _ in types], odd
+        raise FileError(NEVER_ENDS)
 
-    def as_numbers(self, top: list[list[str]], given: Decimal | None) -> list[Cells] | None:
-        """The short cut for a tidy file: columns that begin as plain numbers are parsed straight to floats.
+    def as_values(self, top: list[list[str]], given: Decimal | None) -> list[Cells] | None:
+        """The short cut for a tidy file: columns that begin as plain numbers or times are parsed as such.
 
         None if the top rows leave the decimal mark open, or if any later line is not as tidy.
         """
-        tops = [" ".join(column) + " " for column in zip(*top, strict=False)]
+        tops = ["\n".join(column) + "\n" for column in zip(*top, strict=False)]
         marks: tuple[Decimal, ...] = (given,) if given else (".", ",")
-        for mark in marks:
-            plain = [
-                bool(re.fullmatch(rf"(?:(?:-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?)? )*+", t)) for t in tops
-            ]
-            numbers = " ".join(text for text, is_plain in zip(tops, plain, strict=True) if is_plain)
-            settled = given or self.separator == "," or re.search(rf"[{mark}](?!\d{{3}} )", numbers)
-            if settled and len(plain) == self.length and any(plain):
+        for mark in marks if len(tops) == self.length else ():
+            types = [_type_of(cells, mark) for cells in tops]
+            numbers = "".join(cells for cells, kind in zip(tops, types, strict=True) if kind == pa.float64())
+            if numbers and (given or self.separator == "," or re.search(rf"[{mark}](?!\d{{3}}\n)", numbers)):
                 try:
-                    columns = self._read(
-                        [pa.float64() if is_plain else pa.string() for is_plain in plain], mark
-                    )
+                    return _as_cells(self._read(types, mark), mark if mark in numbers else None)
                 except pa.ArrowInvalid:
                     return None
-                return [_cells(columns.pop(0), mark if mark in numbers else None) for _ in plain]
         return None
 
     def _read(
@@ -87,11 +84,26 @@ class Bulk:
         return list(table.columns)
 
 
-def _cells(column: pa.ChunkedArray, decimal: Decimal | None) -> Cells:
-    if column.type == pa.string():
-        return Cells(trimmed(column.combine_chunks()))
-    numbers = np.require(column.to_numpy(), requirements="W")
-    text = blanks(len(numbers))
-    if np.count_nonzero(np.isnan(numbers)) > column.null_count:
-        text = pc.if_else(pc.is_nan(column).combine_chunks(), "NaN", text)
-    return Cells(text, numbers, decimal=decimal)
+def _type_of(lines: str, mark: Decimal) -> pa.DataType:
+    """Of a column whose first cells are these lines. A leading zero, as in 007, must be seen as written."""
+    if re.fullmatch(rf"(?:(?:(?!0\d+\n)-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?)?\n)*+", lines):
+        return pa.float64()
+    return pa.timestamp("s") if re.fullmatch(rf"(?:{_ISO_TIME}\n)*+", lines) else pa.string()
+
+
+def _as_cells(columns: list[pa.ChunkedArray], decimal: Decimal | None) -> list[Cells]:
+    rows = len(columns[0])
+    blank = blanks(rows)
+
+    def taken(place: int) -> Cells:
+        column, columns[place] = columns[place], None  # so that the next one can have its memory
+        if column.type == pa.string():
+            return Cells(trimmed(column.combine_chunks()))
+        values = np.require(column.to_numpy(), requirements="W")
+        if column.type != pa.float64():
+            return Cells(blank, values)
+        if np.count_nonzero(np.isnan(values)) == column.null_count:
+            return Cells(blank, values, decimal=decimal)
+        return Cells(pc.if_else(pc.is_nan(column).combine_chunks(), "NaN", blank), values, decimal=decimal)
+
+    return for_each(taken, range(len(columns)), rows)

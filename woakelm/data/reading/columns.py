@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +22,20 @@ _TRUTHS = {"true": "True", "false": "False"}
 
 def convert(cells: Cells, decimal: str) -> Column:
     column = _numbers(cells, decimal)
-    return column.rejecting(_mistyped(cells, column.values, decimal), DOUBTFUL) if column else _text(cells)
+    if column is None:
+        return _text(cells)
+    digits = _padded_digits(cells, column.values)
+    if digits and words.CODE_NAME.search(cells.name):
+        return _text(cells)
+    return replace(column, digits=digits).rejecting(_mistyped(cells, column.values, decimal), DOUBTFUL)
+
+
+def _padded_digits(cells: Cells, values: Floats) -> int:
+    """The length of whole numbers such as 007, or 0 if the column has none, or has fractions too."""
+    if not cells.has_text or (np.floor(values) < values).any():
+        return 0
+    padded = cells.text.filter(matches(cells.text, r"^0\d+$"))
+    return int(pc.min(pc.binary_length(padded)).as_py() or 0)
 
 
 def _mistyped(cells: Cells, values: Floats, decimal: str) -> Mask:
@@ -68,23 +82,33 @@ def _plain_numbers(cells: Cells, decimal: str) -> tuple[Floats, Mask]:
     if cells.stored is not None and not cells.has_text:
         return cells.stored, np.zeros(len(cells), dtype=bool)
     text = cells.text
-    values = None
-    with suppress(pa.ArrowInvalid):
-        if decimal == "." or not pc.any(pc.match_substring(text, ".")).as_py():
-            _cast(text[:SAMPLE_SIZE], decimal)  # failing is slow, so fail early
-            values = _cast(text, decimal)
+    values = _cast_as_written(text, decimal)
+    if values is None:  # most often for its status words, which sort after the digits
+        values = _cast_as_written(pc.if_else(pc.less(text, ":"), text, None), decimal)
     if values is None:
-        usual = pc.match_substring_regex(
-            text, rf"^[-+]?({grammar(decimal)}|\d+([{decimal}]\d*)?[eE][-+]?\d+)$"
-        )
-        digits = pc.if_else(usual, text, None)
-        for mark in ("," if decimal == "." else ".", " ", "'"):
-            digits = pc.replace_substring(digits, mark, "")
-        values = _cast(digits, decimal)
+        values = _cast(_without_groups(text, decimal), decimal)
     unread = np.isnan(values) & to_numpy(text.is_valid())
     if cells.stored is not None:
         values = np.where(np.isnan(cells.stored), values, cells.stored)
     return np.require(values, requirements="W"), unread
+
+
+def _cast_as_written(text: pa.Array, decimal: str) -> Floats | None:
+    if decimal == "," and pc.any(pc.match_substring(text, ".")).as_py():
+        return None
+    with suppress(pa.ArrowInvalid):
+        _cast(text[:SAMPLE_SIZE], decimal)  # failing is slow, so fail early
+        return _cast(text, decimal)
+    return None
+
+
+def _without_groups(text: pa.Array, decimal: str) -> pa.Array:
+    """The cells that hold a bare number, without their thousands marks."""
+    usual = rf"^[-+]?({grammar(decimal)}|\d+([{decimal}]\d*)?[eE][-+]?\d+)$"
+    digits = pc.if_else(pc.match_substring_regex(text, usual), text, None)
+    for mark in ("," if decimal == "." else ".", " ", "'"):
+        digits = pc.replace_substring(digits, mark, "")
+    return digits
 
 
 def _cast(text: pa.Array, decimal: str) -> Floats:

@@ -45,6 +45,7 @@ class DateOrder:
 
     given: Order | None = None
     elsewhere: list[str] = field(default_factory=list)  # titles and other cells, whose dates may settle it
+    earlier: Order | None = None  # that of another file from the same source
     used: Order | None = None
 
     def days(self, column: DateColumn, notes: list[str]) -> Floats:
@@ -62,7 +63,7 @@ class DateOrder:
         fitting = _fitting(readings)
         moments = {order: readings[order][column.places] + column.day_fractions for order in fitting}
         steadiest = _steadiest(moments)
-        if steadiest != "ymd" and _is_year_last(readings, fitting):
+        if "ymd" not in (steadiest, self.earlier) and _is_year_last(readings, fitting):
             fitting.remove("ymd")
             del moments["ymd"]
             steadiest = _steadiest(moments)
@@ -73,7 +74,7 @@ class DateOrder:
         if not differing.any():
             return fitting[0]
         dotted = "dmy" if re.search(r"\d\. ?\d+\.", column.texts[int(np.argmax(differing))]) else None
-        hints = (self.used, steadiest, _shown_by(self.elsewhere), _only_sorted(moments), dotted)
+        hints = (self.used, steadiest, _shown_by(self.elsewhere), _only_sorted(moments), self.earlier, dotted)
         for order in hints:
             if order in fitting:
                 return fitting[fitting.index(order)]

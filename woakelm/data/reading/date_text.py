@@ -101,6 +101,10 @@ def read_date(text: str) -> Days:
     return _all_digits(numbers, text)
 
 
+def month_number(name: str) -> int | None:
+    return _MONTHS.get(name.lower().rstrip("."))
+
+
 def _with_month_name(numbers: list[str], month: int, text: str) -> Days:
     if len(numbers) == 1 and (len(numbers[0]) == 4 or re.fullmatch(r"\D+-\d\d", text)):
         return _fixed(numbers[0], month, 1)

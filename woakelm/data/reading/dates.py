@@ -14,6 +14,7 @@ from woakelm.data.reading.columns import convert
 from woakelm.data.reading.date_order import DateColumn, DateOrder
 from woakelm.data.reading.draft import Stamps
 from woakelm.data.reading.number_text import plain_characters, read_number
+from woakelm.data.reading.threads import for_each
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
@@ -50,7 +51,7 @@ def holds_clocks(cells: Cells) -> bool:
 
 def read_stamps(cells: Cells, decimal: str, order: DateOrder, lines: Ints, notes: list[str]) -> Stamps:
     if cells.stored is not None and cells.has_stored_times:
-        return Stamps(cells.name, cells.stored)
+        return Stamps(cells.name, _plausible(cells.stored.astype("datetime64[us]", copy=False)))
     if (
         not any(map(date_text.is_date, cells.sample))
         and (times := _from_numbers(cells, decimal, True)) is not None
@@ -75,9 +76,7 @@ def _from_text(name: str, text: pa.Array, order: DateOrder, lines: Ints, notes: 
         notes.append(f"24:00 is read as the midnight that ends the day ({words.counted(int(ends), 'row')})")
     column = DateColumn(name, day.texts, day.places, micros / DAY, lines)
     days = order.days(column, notes)[column.places]
-    known = ~np.isnan(days + micros)
-    times = np.full(len(days), np.datetime64("NaT", "us"))
-    times[known] = days[known].astype(np.int64) * DAY + micros[known].astype(np.int64)
+    times = _from_micros(days * DAY + micros)  # exact, since a float holds whole numbers up to the year 2255
     offsets = _offsets(zone)
     return Stamps(name, times if offsets is None else times - offsets.astype("timedelta64[m]"), offsets)
 
@@ -87,7 +86,7 @@ def _split_at_space(text: pa.Array) -> tuple[Distinct, Distinct, Distinct] | Non
     halves = pc.split_pattern(text, " ", max_splits=1)
     if pc.min(pc.list_value_length(halves)).as_py() != 2:
         return None
-    day, rest = distinct(pc.list_element(halves, 0)), distinct(pc.list_element(halves, 1))
+    day, rest = for_each(lambda half: distinct(pc.list_element(halves, half)), (0, 1), len(text))
     extra, clock, zone = _split_by_pattern(pa.array([*rest.texts, None], pa.string()))
     if any(extra.texts) or date_text.NO_DATE in map(date_text.read_date, day.texts):
         return None
@@ -161,12 +160,12 @@ def _from_serials(days: Floats) -> Times:
 
 
 def _from_micros(micros: Floats) -> Times:
-    times = np.full(len(micros), np.datetime64("NaT", "us"))
-    known = ~np.isnan(micros)
-    times[known] = micros[known].round().astype(np.int64)
+    times: Times = micros.round().astype("timedelta64[us]") + np.datetime64(0, "us")  # NaN becomes NaT
     return times
 
 
 def _plausible(times: Times) -> Times:
     """Databases write the year 1 or 9999 for "no date"."""
-    return np.where((times >= _EARLIEST) & (times < _LATEST), times, np.datetime64("NaT", "us"))
+    counts = times.view(np.int64)
+    absurd = (counts < _EARLIEST.astype(np.int64)) | (counts >= _LATEST.astype(np.int64))
+    return np.where(absurd, np.datetime64("NaT", "us"), times)

@@ -21,17 +21,18 @@ class _Evidence:
 
 
 def decimal_marks(
-    body: Body, given: Decimal | None, separator: str | None
+    body: Body, given: Decimal | None, separator: str | None, earlier: Decimal | None
 ) -> tuple[list[Decimal], Decimal | None]:
-    """Each column's mark, and the file's where it has just one."""
+    """Each column's mark, and the file's where it has just one. `earlier` is that of another file like it."""
     if given:
         return [given] * len(body.columns), given
     evidence = [_evidence(column) for column in body.columns]
     shown = {found.shown for found in evidence if found.shown}
-    common = next(iter(shown)) if len(shown) == 1 else None
+    if not shown and earlier and any(found.doubtful_row is not None for found in evidence):
+        shown.add(earlier)
     if not shown and separator == ";" and any(map(_doubts_comma, body.columns, evidence)):
-        common = ","  # so 1.146 beside 1,234 has a thousands mark
-        shown.add(common)
+        shown.add(",")  # so 1.146 beside 1,234 has a thousands mark
+    common = next(iter(shown)) if len(shown) == 1 else None
     marks: list[Decimal] = []
     for column, found in zip(body.columns, evidence, strict=True):
         mark = found.shown or common

@@ -46,7 +46,7 @@ class DelimitedGrid:
         has_quotes = self.content.find(self.quote.encode(), start) >= 0
         bulk = Bulk(pa.py_buffer(self.content).slice(start), self.separator, self.quote, has_quotes, usual)
         is_large = len(self.content) > LARGE_BYTES and width == usual
-        columns = bulk.as_numbers(top, self.decimal) if is_large else None
+        columns = bulk.as_values(top, self.decimal) if is_large else None
         columns = columns or self._with_odd_rows(bulk, width, first_line, notes)
         body = Body(columns, np.arange(first_line, first_line + len(columns[0])))
         if has_quotes:

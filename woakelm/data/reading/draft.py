@@ -37,6 +37,7 @@ class Column:
     unit: str = ""
     reasons: NDArray[np.object_] | None = None  # a word or Limit where the cell was not simply blank
     held: Mask | None = None
+    digits: int = 0  # to which whole numbers were filled with zeros
 
     @property
     def is_text(self) -> bool:
@@ -87,6 +88,7 @@ class Draft:
     columns: list[Column]
     stamps: Stamps | None = None
     time_place: int = 0  # among the columns
+    date_parts: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.stamps.times if self.stamps else self.columns[0].values)
@@ -103,6 +105,8 @@ class Draft:
             missing={c.name: kinds for c in self.columns if (kinds := _count_missing(c))},
             censored={c.name: censored for c in self.columns if (censored := _censored(c))},
             held={c.name: c.held for c in self.columns if c.held is not None and c.held.any()},
+            digits={c.name: c.digits for c in self.columns if c.digits},
+            date_parts=self.date_parts,
         )
 
 

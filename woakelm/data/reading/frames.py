@@ -32,9 +32,12 @@ def parquet_body(content: bytes) -> Body:
 
 def frame_body(frame: pd.DataFrame) -> Body:
     series = [(_name(name), frame.iloc[:, place]) for place, name in enumerate(frame.columns)]
-    index = frame.index
-    if isinstance(index, pd.DatetimeIndex) and index.name not in frame.columns:
-        series.insert(0, (_name(index.name or "Time"), index.to_series()))
+    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    series[:0] = [
+        (_name(index.name or "Time"), pd.Series(index))
+        for index in levels
+        if (index.name or isinstance(index, pd.DatetimeIndex)) and index.name not in frame.columns
+    ]
     return Body([replace(_cells(values), name=name) for name, values in series], np.arange(len(frame)) + 1)
 
 
@@ -48,7 +51,7 @@ def _cells(values: pd.Series) -> Cells:
         return Cells(pa.array(values.astype(str).where(values.notna()), from_pandas=True).cast(pa.string()))
     if values.dtype.kind == "M":
         return Cells(blank, values.to_numpy(dtype="datetime64[us]", copy=True))
-    if values.dtype.kind in "iuf":
+    if values.dtype.kind in "iuf" or pd.api.types.infer_dtype(values) == "decimal":
         return Cells(blank, values.to_numpy(dtype=float, na_value=np.nan, copy=True))
     if isinstance(values.dtype, pd.StringDtype):
         return Cells(trimmed(pa.chunked_array(pa.array(values)).combine_chunks().cast(pa.string())))

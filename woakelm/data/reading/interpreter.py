@@ -12,27 +12,31 @@ from woakelm.data.reading import words
 from woakelm.data.reading.cells import Cells, matches
 from woakelm.data.reading.columns import convert
 from woakelm.data.reading.date_order import DateOrder
+from woakelm.data.reading.date_parts import Assembled, assembled
 from woakelm.data.reading.date_text import split_time
 from woakelm.data.reading.dates import DAY, EXCEL_EPOCH_DAYS, holds_clocks, holds_dates, read_stamps
 from woakelm.data.reading.decimals import decimal_marks
 from woakelm.data.reading.draft import Column, Draft, Stamps
 from woakelm.data.reading.grid import Body
+from woakelm.data.reading.threads import for_each
 from woakelm.data.reading.time_faults import repaired
 from woakelm.data.reading.words import listed, quoted
-from woakelm.data.table import ReadOptions
+from woakelm.data.table import Conventions, ReadOptions, SequelOptions
 from woakelm.errors import AmbiguousFileError
 
 
 class Interpreter:
     def __init__(self, body: Body, options: ReadOptions, titles: list[str], notes: list[str]) -> None:
         self.body, self.notes = body, notes
-        marks, self.decimal = decimal_marks(body, options.decimal, options.separator)
+        earlier = options.earlier if isinstance(options, SequelOptions) else Conventions()
+        earlier = earlier.for_separator(options.separator)
+        marks, self.decimal = decimal_marks(body, options.decimal, options.separator, earlier.decimal)
         self._marks = {cells.name: mark for cells, mark in zip(body.columns, marks, strict=True)}
         self.dated = [] if options.time_column == "" else self._dated_columns()
-        self.time = self._time_column(options.time_column)
-        self.order = DateOrder(
-            options.date_order, [*titles, *(text for c in self.dated for text in c.sample)]
-        )
+        self._parts = None if options.time_column == "" or self.dated else self._with_assembled_times()
+        self.time = self._time_column(options.time_column, earlier.time_column)
+        elsewhere = [*titles, *(text for cells in self.dated for text in cells.sample)]
+        self.order = DateOrder(options.date_order, elsewhere, earlier.date_order)
 
     def column(self, cells: Cells, like: Cells | None = None) -> Column:
         """Convert a column of the body, or cells drawn from the column `like`."""
@@ -52,19 +56,32 @@ class Interpreter:
 
     def plain_draft(self) -> Draft:
         """One row for each row of the body."""
-        if self.time is None:
-            return Draft([self.column(cells) for cells in self.body.columns])
-        stamps, used = self.stamps(self.time)
-        before = self.body.columns[: self.body.columns.index(self.time)]
-        columns = [self.column(cells) for cells in self.body.columns if cells not in used]
-        return Draft(columns, stamps, sum(cells not in used for cells in before))
+        stamps, used = (None, []) if self.time is None else self.stamps(self.time)
+        parts = self._parts.dates if self._parts and self.time is self._parts.cells else []
+        if parts:
+            used = used[:1]  # every part stays a column, since a model may take it as an input
+        before = self.body.columns[: 0 if self.time is None else self.body.columns.index(self.time)]
+        rest = [cells for cells in self.body.columns if cells not in used]
+        columns = for_each(self.column, rest, len(self.body.lines))
+        place = sum(cells not in used for cells in before)
+        return Draft(columns, stamps, place, tuple(cells.name for cells in parts))
+
+    def _with_assembled_times(self) -> Assembled | None:
+        """Add a column of times to the body, if it has their parts."""
+        if parts := assembled(self.body.columns, self.column):
+            self.body = Body([parts.cells, *self.body.columns], self.body.lines)
+            self.dated, self._marks[parts.cells.name] = [parts.cells], "."
+            names = listed([cells.name for cells in (*parts.dates, *parts.clocks)])
+            self.notes.append(f"{names} are joined into the time column {quoted(parts.cells.name)}")
+        return parts
 
     def _dated_columns(self) -> list[Cells]:
         return [cells for cells in self.body.columns if holds_dates(cells, self._marks[cells.name])]
 
-    def _time_column(self, name: str | None) -> Cells | None:
+    def _time_column(self, name: str | None, earlier: str | None) -> Cells | None:
         if not name:
-            return max(self.dated, key=_merit_as_time, default=None)
+            same = (cells for cells in self.dated if cells.name == earlier)
+            return next(same, None) or max(self.dated, key=_merit_as_time, default=None)
         names = [cells.name for cells in self.body.columns]
         alike = [cells for cells in self.body.columns if cells.name.casefold() == name.strip().casefold()]
         if not alike:
@@ -79,6 +96,8 @@ class Interpreter:
 
     def _clock_column(self, dates: Cells) -> Cells | None:
         """The column that gives the time of day, where the dates have none."""
+        if self._parts and self._parts.clocks:
+            return None
         if any(split_time(text)[1].strip("0:.") for text in dates.sample):
             return None
         columns = self.body.columns
@@ -135,9 +154,7 @@ def _joined(dates: Cells, clock: Cells) -> Cells:
                 .cast(pa.date32())
                 .cast(pa.string())
             )
-    if (
-        not dates.filled.all() and clock.filled[~dates.filled].any()
-    ):  # a report dates only each day's first row
+    if clock.filled[~dates.filled].any():  # a report dates only each day's first row
         days = pc.if_else(pa.array(clock.filled), pc.fill_null_forward(days), days)
     clocks = pc.replace_substring_regex(clock.as_text(), r"^(1899-12-3\d|1900-01-0\d)[ T]", "")
     return Cells(pc.coalesce(pc.binary_join_element_wise(days, clocks, " "), days), name=dates.name)

@@ -24,7 +24,8 @@ def merge_by_time(drafts: list[Draft], time_name: str, notes: list[str]) -> Draf
     targets = np.split(np.argsort(order)[groups], np.cumsum([len(draft) for draft in drafts])[:-1])
     offsets = [part.offsets for part in stamps if part.offsets is not None]
     joined = Stamps(time_name, times, np.concatenate(offsets) if offsets else None).take(firsts[order])
-    return Draft(overlay(drafts, targets, len(order), notes), joined)
+    date_parts = tuple(dict.fromkeys(name for draft in drafts for name in draft.date_parts))
+    return Draft(overlay(drafts, targets, len(order), notes), joined, date_parts=date_parts)
 
 
 def overlay(drafts: list[Draft], targets: list[Ints], length: int, notes: list[str]) -> list[Column]:
@@ -51,7 +52,7 @@ def _overlaid(pieces: list[tuple[Column, Ints]], length: int, revised: Mask) -> 
         present = ~column.absent
         new = column.values[present]
         if is_text and not column.is_text:
-            new = np.array([cell_text(value) for value in new.tolist()], dtype=object)
+            new = np.array([cell_text(value).zfill(column.digits) for value in new.tolist()], dtype=object)
         old = values[rows[present]]
         revised[rows[present]] |= pd.notna(old) & (old != new)
         values[rows[present]] = new
@@ -60,7 +61,8 @@ def _overlaid(pieces: list[tuple[Column, Ints]], length: int, revised: Mask) -> 
     if reasons is not None:
         reasons[pd.notna(values)] = None
     unit = next((column.unit for column, _ in pieces if column.unit), "")
-    return Column(pieces[0][0].name, values, unit, reasons)
+    digits = 0 if is_text else max(column.digits for column, _ in pieces)
+    return Column(pieces[0][0].name, values, unit, reasons, digits=digits)
 
 
 def _same_columns(drafts: Iterable[Draft]) -> bool:

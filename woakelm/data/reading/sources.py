@@ -47,8 +47,10 @@ def _from_path(path: Path) -> NamedBytes:
         if path.is_dir():
             raise FileError(f"{path} is a folder. Name a file in it.")
         limits.check_file_size(path.stat().st_size)
-        with path.open("rb") as stream:
-            return _from_stream(stream)
+        if path.is_file():
+            return NamedBytes(path.name, path.read_bytes())
+        with path.open("rb") as pipe:
+            return _from_stream(pipe)
     except FileNotFoundError:
         raise FileError(f"There is no file {path}. Check its name and folder.") from None
     except OSError as error:

@@ -35,7 +35,7 @@ def _period(table: Table) -> str:
     times = table.local_times()
     if times is None or table.time_column is None or np.isnat(times).all():
         return "no time column"
-    first, last = (str(end)[:16].replace("T", " ") for end in (np.nanmin(times), np.nanmax(times)))
+    first, last = (str(end)[:16].replace("T", " ") for end in (np.fmin.reduce(times), np.fmax.reduce(times)))
     order = f" ({ORDERS[table.understood.date_order]})" if table.understood.date_order else ""
     return f"time in {quoted(table.time_column)}{order}, from {first} to {last}"
 

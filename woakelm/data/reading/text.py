@@ -1,41 +1,27 @@
-"""From the bytes of a text file to a grid: its encoding, its separator and the grid that suits them."""
+"""From the bytes of a text file to a grid: its separator, and the grid that suits it."""
 
-import codecs
 import csv
 import io
 import re
 from dataclasses import replace
 
-import chardet
 import numpy as np
 
 from woakelm.data.reading import limits
 from woakelm.data.reading.aligned import aligned_rows
 from woakelm.data.reading.delimited import DelimitedGrid
+from woakelm.data.reading.encoding import NOT_A_TABLE, as_utf8
 from woakelm.data.reading.grid import HEAD_ROWS, Grid, RowGrid
 from woakelm.data.reading.markup import markup_rows
 from woakelm.data.reading.words import quoted
 from woakelm.data.table import ReadOptions
 from woakelm.errors import AmbiguousFileError, FileError, SettingsError
 
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-8-sig": "UTF-8",
-    "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16-LE",
-    "utf-16-be": "UTF-16-BE",
-    "gb18030": "GB18030",
-    "cp1252": "Windows-1252",
-}
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
-NOT_A_TABLE = "The file is not a table. Save the data as CSV or as an Excel workbook."
 
 _SEPARATOR_NAMES = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "pipe": "|"}
 _INNER_SPACES = re.compile(r" (?=\d\d?:)|(?<=[^\d ]) (?! )|(?<! ) (?=[^-\d ])| (?=\d{4} \d\d?:)")
-_PADDING = b"\x00\x1a"  # with which loggers fill up their files
 _GUARD = re.compile(r'="([^"\n]*)"')  # ="007" keeps a spreadsheet from converting the cell
-# Left by fixed-width fields, by web pages, by Windows in its dates, and where files were joined.
-_INVISIBLE = "\x00\u200b\u200e\u200f\ufeff"
 _TOP_BYTES = 2**20
 _SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 3_000
@@ -43,7 +29,7 @@ _LINES_OUTSIDE_TABLE = 10_000
 
 
 def open_text(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
-    content, encoding = _as_utf8(content, options.encoding)
+    content, encoding = as_utf8(content, options.encoding)
     options = replace(options, encoding=encoding)
     top = content[:_TOP_BYTES]
     if not top.strip():
@@ -59,7 +45,7 @@ def open_text(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
 
 def split_text(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
     """The grid of a text in UTF-8."""
-    content = _visible(content)
+    content = content.replace(b"\x00", b"")  # left by fields of fixed width
     lines = _count(content, "\n") or _count(content, "\r")
     limits.check_shape(lines - _LINES_OUTSIDE_TABLE, 0)
     separator = _given_separator(options.separator)
@@ -81,48 +67,10 @@ def split_text(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]
     return DelimitedGrid(content, lines, separator, quote, options.decimal), options
 
 
-def _visible(content: bytes) -> bytes:
-    for character in "\x00" if content.isascii() else _INVISIBLE:
-        content = content.replace(character.encode(), b"")
-    return content
-
-
 def _count(content: bytes, character: str) -> int:
     """Several times as fast as bytes.count."""
     pieces = np.array_split(np.frombuffer(content, np.uint8), len(content) // _TOP_BYTES + 1)
     return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
-
-
-def _as_utf8(content: bytes, given: str | None) -> tuple[bytes, str]:
-    encoding = given or _detect_encoding(content)
-    if encoding != "UTF-8" or not content.isascii():
-        content = _decode_as(content, encoding).encode(errors="replace")
-    return content.removeprefix(codecs.BOM_UTF8).rstrip(_PADDING), encoding
-
-
-def _detect_encoding(content: bytes) -> str:
-    # Unlike charset-normalizer, chardet does not take "°C" in Windows-1252 for a Chinese character.
-    length = _TOP_BYTES if content.isascii() else len(content)
-    found = chardet.detect(
-        content.rstrip(_PADDING) or content, max_bytes=length, include_encodings=ENCODINGS
-    )["encoding"]
-    if found is None:
-        message = f"{NOT_A_TABLE} If it is text, name its encoding with --encoding."
-        raise AmbiguousFileError(message, "encoding")
-    return ENCODINGS[codecs.lookup(found).name]
-
-
-def _decode_as(content: bytes, encoding: str) -> str:
-    try:
-        return content.decode(encoding)
-    except LookupError:
-        usual = ", ".join(dict.fromkeys(ENCODINGS.values()))
-        raise SettingsError(f"There is no encoding {quoted(encoding)}. Usual ones are {usual}.") from None
-    except UnicodeError:
-        raise AmbiguousFileError(
-            f"The file is not written in {encoding}. Name another encoding with --encoding.",
-            "encoding",
-        ) from None
 
 
 def _given_separator(separator: str | None) -> str | None:
@@ -160,6 +108,5 @@ def _dialect(sample: str, separator: str | None) -> tuple[str, str]:
             "separator",
         )
     apostrophes = dialect is not None and dialect.quotechar == "'" and '"' not in sample
-    return separator or (dialect and dialect.delimiter) or (
-        " " if " " in sample else ","
-    ), "'" if apostrophes else '"'
+    found = dialect.delimiter if dialect else ""
+    return separator or found or (" " if " " in sample else ","), "'" if apostrophes else '"'

@@ -39,7 +39,10 @@ def describe_order(stamps: Stamps, lines: Ints, notes: list[str]) -> None:
         notes.append(
             f"{counted(int(unknown.sum()), 'row')} without a readable time (first: line {lines[unknown][0]})"
         )
-    times = stamps.times[~unknown].view(np.int64)
+    times = stamps.times.view(np.int64)
+    if not unknown.any() and (times[1:] >= times[:-1]).all():
+        return
+    times = times[~unknown]
     steps = np.diff(times)
     back = np.flatnonzero(steps < 0)
     if len(back) and not (steps > 0).any():

@@ -45,7 +45,18 @@ DATE_NAME = _any_of("""
 TIME_NAME = _any_of(
     f"{DATE_NAME.pattern} (date.?)?time(.?stamp)? zeit heure hora ^ora$ tijd ^tid$ czas 时间 时刻 時間 время"
 )
+YEAR_NAME = _any_of("year yr yy yyyy jahr année annee año ano anno jaar år rok год 年 年份")
+MONTH_NAME = _any_of("month mon mo mm monat mois mes mês mese maand måned månad miesiąc месяц 月 月份")
+DAY_NAME = _any_of("day dy dd day.?of.?month tag jour día dia giorno dag dzień день 日")
+DAY_OF_YEAR_NAME = _any_of("doy jday day.?of.?year julian.?day")
 HOUR_NAME = _any_of("hour hr he hour.?ending stunde heure hora 小时")
+CLOCK_HOUR_NAME = _any_of(f"{HOUR_NAME.pattern} hh uur час 时 時")
+MINUTE_NAME = _any_of("minutes? min mn mm minuto minuut минута 分 分钟")
+SECOND_NAME = _any_of("seconds? sec ss sekunde seconde segundo секунда 秒")
+CODE_NAME = _any_of(r"""
+    (^|[\W_])(id|no|nr|number|batch|lot|heat|serial|sample|grade|class|label|type|category|product|recipe)\W*$
+    code\W*$ (nummer|charge|sorte|klasse)$ (?-i:[a-z](ID|Id|No))$ [号码种]$
+""")
 TAG_NAME = _any_of(r"""
     (tag|var|variable|point|signal|sensor|item|param|parameter|channel|metric)[\s_]?(name|id|index|path)?
     name path ip_name _field analyte analysis determinand component

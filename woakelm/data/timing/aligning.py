@@ -26,8 +26,8 @@ def leave_out_unknown(table: Table, lags: Lags, ledger: Ledger) -> None:
         return
     clock = lags.clock(table)
     known_from, late = clock.known_from(table, lags.settings.wait), np.zeros(len(table.frame), dtype=bool)
-    for part in (Part.VALIDATION, Part.TEST):
-        if len(rows := ledger.rows(part)):
+    for rows in (ledger.rows(Part.VALIDATION), ledger.order[ledger.held_back]):
+        if len(rows):
             first = clock.places_of(rows[:1])[0]
             late[clock.rows[:first][known_from[:first] > first]] = True
     if late[ledger.rows(Part.TRAIN)].all():
@@ -61,7 +61,7 @@ def with_lags(
         for item in plain.inputs
         if item.name not in lags.delays
     ]
-    if lags.reach and (repeated := int((np.diff(lags.clock(table).moments) == 0).sum())):
+    if lags.reach and (repeated := int((np.diff(training.history.clock.moments) == 0).sum())):
         reason = "repeated timestamps: later rows look back to the last row of each"
         log.append(LogEntry("kept", reason, table.time_column, repeated))
     copies = tuple(name for name in choice.near_copies if lags.delays.get(name) == 0)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from woakelm.arrays import Ints, Mask
 from woakelm.data.columns import time_order
@@ -22,9 +24,9 @@ MOST_REPEATED = 0.2  # share of rows that may repeat the time before them
 def moments_of(table: Table) -> tuple[Ints, Ints]:
     """The rows that have a time, oldest first, and that time in microseconds."""
     assert table.time_column is not None
-    times = table.frame[table.time_column].to_numpy().astype("datetime64[us]")
+    times = table.frame[table.time_column].to_numpy().astype("datetime64[us]", copy=False)
     rows = time_order(table)[: np.count_nonzero(~np.isnat(times))]
-    return rows, times[rows].astype(np.int64)
+    return rows, times.view(np.int64)[rows]
 
 
 def sampling_step(table: Table, share: float = 0.7) -> int | None:
@@ -94,8 +96,23 @@ class Clock:
 
     def places_of(self, rows: Ints) -> Ints:
         """Of table rows that have a time."""
-        by_row = np.argsort(self.rows)
-        return by_row[np.searchsorted(self.rows, rows, sorter=by_row)]
+        by_row = np.full(self.rows.max(initial=0) + 1, -1)
+        by_row[self.rows] = self.places
+        return by_row[rows]
+
+    @cached_property
+    def slots(self) -> Ints:
+        """Each place on an even grid of steps, where a lost scan leaves a slot free."""
+        strides = np.round(np.diff(self.moments) / self.step).clip(1, math.ceil(GAP)).astype(np.int64)
+        return np.append(0, np.cumsum(strides))[: len(self.rows)]
+
+    def keeps_time(self, reach: int) -> Mask:
+        """Where `back` finds, for up to `reach` steps, just what stands so many slots before."""
+        if self._is_regular:
+            return np.ones(len(self.rows), dtype=bool)
+        errors = pd.Series(self.moments - self.moments[0] - self.slots * self.step).rolling(reach + 1)
+        steady: Mask = (errors.max() - errors.min()).to_numpy() <= self._slack
+        return steady
 
     def latest(self, lag: int, places: Ints) -> Ints:
         """The newest place that is at least `lag` steps before each of `places`."""

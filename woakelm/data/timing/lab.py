@@ -39,7 +39,7 @@ def with_lab(table: Table, lab: Table, target: str, clock: LabClock, fewest: int
         "without a readable time": len(lab.frame) - len(samples),
         "outside the period of the process data": int((has_result & ~is_fresh & ~is_inside).sum()),
         "in a gap in the process data": int((has_result & ~is_fresh & is_inside).sum()),
-        "averaged with another of the same process row": int(matched.sum()) - len(set(places[matched])),
+        "averaged with another of the same process row": int(pd.Index(places[matched]).duplicated().sum()),
     }
     _need_enough(table, lab, int(matched.sum()), int(has_result.sum()), fewest)
 
@@ -48,14 +48,15 @@ def with_lab(table: Table, lab: Table, target: str, clock: LabClock, fewest: int
     np.maximum.at(lateness, at, (taken - moments[places])[matched])
     column = _means(at, values[matched], size)
     joined = _without(table, find_column(table.frame.columns, name))
+    frame = joined.frame.copy(deep=False)
+    frame[name] = column
+    counts = {reason: count for reason, count in unmatched.items() if count}
     return replace(
         joined,
-        frame=joined.frame.assign(**{name: column}),
+        frame=frame,
         units=joined.units | {name: lab.units[name]} if name in lab.units else joined.units,
         censored=joined.censored | _censored(name, at, limits[:, matched], np.isnan(column[at])),
-        lab=LabJoin(
-            lab.name, name, lateness, {reason: count for reason, count in unmatched.items() if count}
-        ),
+        lab=LabJoin(lab.name, name, lateness, counts, lab.understood.conventions),
         fingerprint=hashlib.sha256(f"{table.fingerprint} {lab.fingerprint}".encode()).hexdigest(),
     )
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from woakelm.arrays import Floats, Ints, Mask
+from woakelm.arrays import Floats, Mask
 from woakelm.data.cleaning import CleaningSettings
 from woakelm.data.cleaning.exclusions import excluded_rows
+from woakelm.data.cleaning.sequences import as_index
 from woakelm.data.prepared import Prepared
 from woakelm.data.table import Table
 from woakelm.data.timing import calendar
@@ -114,9 +115,7 @@ class Lags:
         """The running rows in which the plant does not stand idle."""
         working, rows = self.running(table, columns, None), self.clock(table).rows
         if self.watch:
-            working[rows] &= ~self.watch.idle(
-                {name: values[rows] for name, values in columns.items()}, len(rows)
-            )
+            working[rows] &= ~self.watch.idle(columns, rows)
         return working
 
     def history(self, table: Table, columns: Mapping[str, Floats], target: Floats | None) -> History:
@@ -125,34 +124,33 @@ class Lags:
         clock, running = self.clock(table), looks_back.running(table, columns, target)
         stopped = np.zeros(len(clock.rows), dtype=bool)
         if self.watch and self.reach:
-            tags = {name: values[clock.rows] for name, values in columns.items()}
-            stopped = self.watch.stopped(tags, len(stopped))
+            stopped = self.watch.stopped(columns, clock.rows)
         return History.of(clock, running[clock.rows], stopped, self.settings.lead)
 
-    def apply(self, table: Table, plain: Prepared, names: tuple[str, ...], target: Floats | None) -> Prepared:
-        """From each row's own prepared values, whose columns have these names."""
-        columns = plain.readings(names)
+    def apply(
+        self, table: Table, columns: Mapping[str, Floats], unseen: Mapping[str, Mask], target: Floats | None
+    ) -> Prepared:
+        """From each row's own values by plain column and, by text input, where its label is a new one."""
         history = self.history(table, columns, target)
-        rows, shape = history.clock.rows, (len(table.frame), len(self.layout))
-        X, missing, unseen = np.zeros(shape, order="F"), np.zeros(shape, bool), np.zeros(shape, bool)
-        early = np.ones(len(table.frame), dtype=bool)
+        rows, places = as_index(history.clock.rows), history.clock.places
+        prepared = Prepared.blank(len(table.frame), len(self.layout))
+        X, missing, early = prepared.X, prepared.missing, prepared.early
+        early[:] = True
         early[rows] = history.depth < self.reach
         column = 0
-        for column, (name, tap, values, blank) in enumerate(self._input_columns(history, columns)):
+        for owner, tap, values, blank in self._input_columns(history, columns):
             X[rows, column], missing[rows, column] = values, blank
-            if (is_new := plain.unseen[rows, names.index(name)]).any():
-                unseen[rows, column] = np.append(is_new, False)[history.back(tap.delay, history.clock.places)]
-        column += bool(self.inputs)
+            if owner in unseen and (is_new := unseen[owner][rows]).any():
+                prepared.unseen[rows, column] = np.append(is_new, False)[history.back(tap.delay, places)]
+            column += 1
         if self.past:
             block = slice(column, column := column + len(self.past.taps))
-            values, missing[rows, block] = self.past_columns(table, history, target, history.clock.places)
-            X[rows, block] = np.nan_to_num(values)
+            values, missing[rows, block] = self.past_columns(table, history, target)
             early[rows] |= np.isnan(values).any(axis=1)
+            X[rows, block] = np.nan_to_num(values, copy=False)
         if self.cycles and (times := table.local_times()) is not None:
-            X[rows, column:] = np.hstack(
-                [calendar.calendar_columns(each, times[rows]) for each in self.cycles]
-            )
-        return Prepared(X, missing, unseen, early)
+            X[rows, column:] = np.hstack([calendar.calendar_columns(it, times[rows]) for it in self.cycles])
+        return prepared
 
     def steady(self, plain: Prepared, names: tuple[str, ...], level: Floats) -> Prepared:
         """As if each row's inputs, and the target at `level`, had stood there for ever."""
@@ -168,21 +166,22 @@ class Lags:
         missing[:, : len(at)], unseen[:, : len(at)] = plain.missing[:, at], plain.unseen[:, at]
         return Prepared(X, missing, unseen, plain.early)
 
-    def past_columns(
-        self, table: Table, history: History, target: Floats | None, places: Ints
-    ) -> tuple[Floats, Mask]:
+    def past_columns(self, table: Table, history: History, target: Floats | None) -> tuple[Floats, Mask]:
         """A column for each tap of the target, NaN where it cannot be had; and where it was filled."""
         assert self.past
         series = history.series(np.full(len(table.frame), np.nan) if target is None else target)
         if self.is_sparse:
-            last = self._last_result(table, history, series)[places, None]
+            last = self._last_result(table, history, series)[:, None]
             return np.nan_to_num(last, nan=self.past.typical), np.isnan(last)
         wait = self.settings.wait
-        reads = [history.read(series, tap, places, self._target_lags(tap)) for tap in self.past.taps]
-        values, blank = (np.column_stack(each) for each in zip(*reads, strict=True))
-        values[:, 1:] = np.where(np.isnan(values[:, 1:]), values[:, :1], values[:, 1:])
-        values[:, 1:] -= values[:, :1] * self.past.is_anchor
-        values[history.depth[places] < wait] = np.nan
+        shape = (len(history.depth), len(self.past.taps))
+        values, blank = np.empty(shape, order="F"), np.empty(shape, dtype=bool, order="F")
+        for at, tap in enumerate(self.past.taps):
+            values[:, at], blank[:, at] = history.read(series, tap, self._target_lags(tap))
+        last = values[:, 0]
+        for older in values.T[1:]:
+            older[:] = np.where(np.isnan(older), last, older) - last * self.past.is_anchor
+        values[history.depth < wait] = np.nan
         return values, blank
 
     def _input_columns(
@@ -191,11 +190,11 @@ class Lags:
         lead, longest = self.settings.lead, self.settings.max_lag
         allowed = range(lead, lead + (2 * MOST_LAG if longest is None else longest) + 1)
         for item in self.inputs:
-            series = {name: history.series(columns[name]) for name in item.fills}
             for tap in item.taps:
                 for name, fill in item.fills.items():
-                    values, blank = history.read(series[name], tap, history.clock.places, allowed)
-                    yield name, tap, np.nan_to_num(values, nan=fill), blank
+                    values, blank = history.read(history.series(columns[name]), tap, allowed)
+                    values[np.isnan(values)] = fill
+                    yield item.name, tap, values, blank
 
     def _target_lags(self, tap: Tap) -> range:
         """In a forecast with a longest delay, only a seasonal tap reaches beyond it."""

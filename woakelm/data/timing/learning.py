@@ -106,8 +106,7 @@ def _candidate(
     training: Training, sample: Sample, item: Input, delays: range, shapes: tuple[Tap, ...], given: int | None
 ) -> Candidate:
     def recall() -> Floats:
-        columns = (training.columns[name] for name in item.columns[:MOST_CATEGORIES])
-        return sample.recall([training.history.series(column) for column in columns])
+        return sample.recall([training.columns[name] for name in item.columns[:MOST_CATEGORIES]])
 
     delays = range(max(len(delays), (given or 0) + 1))
     return Candidate(recall, delays, shapes[:1] if item.kind == "text" else shapes, given)
@@ -137,9 +136,8 @@ def _kept(
     kept, error = offers.prune(blocks)
     # Inputs too weak to be judged go whenever stronger ones have had to, unless their effect is clear.
     unjudged = set() if is_forecast else effects.keys() - blocks
-    return kept | firm | {
-        name for name in unjudged if kept >= blocks.keys() or effects[name].evidence > 0
-    }, error
+    spared = {name for name in unjudged if kept >= blocks.keys() or effects[name].evidence > 0}
+    return kept | firm | spared, error
 
 
 def _lagged(item: Input, taps: list[Tap], lead: int) -> LaggedInput:
@@ -151,5 +149,6 @@ def _watch(training: Training, lags: Lags) -> Watch | None:
     if lags.exclusions.keep_shutdowns:
         return None
     history, columns = training.history, training.columns
-    tags = {name: columns[name][history.clock.rows] for name in lags.delays if name in columns}
-    return Watch.learn(tags, np.flatnonzero(history.running[: training.places[-1] + 1]))
+    tags = {name: columns[name] for name in lags.delays if name in columns}
+    working = np.flatnonzero(history.running[: training.places[-1] + 1])
+    return Watch.learn(tags, history.clock.rows[working])

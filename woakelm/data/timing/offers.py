@@ -83,7 +83,7 @@ class Offers:
         training, y, taps = self._training, self._sample.target.y, _taps_of(self._groups)
         past = Past(f"Earlier {training.plain.target}", taps, float(np.median(y)), False)
         lags = replace(training.lags, past=past)
-        values = lags.past_columns(training.table, training.history, training.target, self._sample.places)[0]
+        values = lags.past_columns(training.table, training.history, training.target)[0][self._sample.places]
         values = np.nan_to_num(values, nan=past.typical)
         last = values[:, :1]
         self.add(self._groups[0], last, CLEAR_GAIN if lags.is_sparse else None)

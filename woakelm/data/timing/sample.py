@@ -22,7 +22,7 @@ BURST = 25  # samples on end, since a dead time shows best in the changes betwee
 @dataclass(frozen=True, eq=False)
 class Sample:
     places: Ints
-    behind: Ints  # (samples, delays): the place so many steps before the newest one allowed
+    behind: Ints  # (samples, delays): the row so many steps before the newest one allowed, or -1
     target: Target
 
     @classmethod
@@ -42,11 +42,12 @@ class Sample:
         usual = np.median(np.diff(places)) if len(places) > 1 else 1
         places = _bursts(places, int(np.clip(VALUES // ((span + 1) * max(inputs, 1)), *SIZES)))
         behind = np.column_stack([history.back(lead + delay, places) for delay in range(span + 1)])
+        behind = np.where((behind >= 0) & history.running[behind], history.clock.rows[behind], -1)
         return cls(places, behind, Target(training.y(places), np.append(False, np.diff(places) <= 2 * usual)))
 
     def recall(self, columns: Sequence[Floats]) -> Floats:
-        """(samples, delays, columns), from series by place. Blanks take the value before, or the mean."""
-        past = np.stack([series[self.behind] for series in columns], -1)
+        """(samples, delays, columns), from the table's columns. Blanks take the value before, or the mean."""
+        past = np.stack([np.where(self.behind < 0, np.nan, column[self.behind]) for column in columns], -1)
         if (blank := np.isnan(past)).any():
             for delay in range(past.shape[1] - 2, -1, -1):
                 np.copyto(past[:, delay], past[:, delay + 1], where=blank[:, delay])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy import fft
 
 from woakelm.arrays import Floats, Ints
 from woakelm.data.timing.clock import DAY
@@ -51,7 +50,8 @@ def periods(steps: Ints, y: Floats, step: int | None) -> list[int]:
 
 
 def _peaks(steps: Ints, y: Floats, longest: int) -> list[int]:
-    from scipy.signal import find_peaks  # slow to import
+    from scipy import fft  # slow to import
+    from scipy.signal import find_peaks
 
     series = np.zeros((2, steps[-1] + 1))
     series[0, steps], series[1, steps] = y - np.polyval(np.polyfit(steps, y, 1), steps), 1

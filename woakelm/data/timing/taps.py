@@ -12,6 +12,7 @@ from woakelm.data.timing.clock import Clock
 
 FILL_REACH = 12  # steps from which a blank may borrow a reading
 MOSTLY_READ = 2 / 3  # of a tap's weight; with less it counts as missing
+FEWEST_FILTERED = 3  # readings in a tap, from which a filter is quicker than a pass for each
 
 
 @dataclass(frozen=True)
@@ -69,20 +70,46 @@ class History:
     def back(self, lag: int, places: Ints) -> Ints:
         return np.where(self.depth[places] >= lag, self.clock.back(lag, places), -1)
 
-    def read(self, series: Floats, tap: Tap, places: Ints, allowed: range) -> tuple[Floats, Mask]:
+    def read(self, series: Floats, tap: Tap, allowed: range) -> tuple[Floats, Mask]:
         """The tap's values, and where blanks took much of it. Fills come from `allowed` lags alone."""
+        total, weight = self._sums(series, tap)
+        values = total / np.where(weight > 0, weight, np.nan)
+        blank = np.flatnonzero((weight == 0) & (self.depth >= tap.delay))
+        for lag in _neighbours(tap, allowed):
+            values[blank] = series[self.back(lag, blank)]
+            blank = blank[np.isnan(values[blank])]
+        return values, weight < MOSTLY_READ
+
+    def _sums(self, series: Floats, tap: Tap) -> tuple[Floats, Floats]:
+        """For every place, the weighted sum of the tap's readings and the weight of those that exist."""
+        places = self.clock.places
+        if tap.count < FEWEST_FILTERED or tap.stride > 1 or not len(places):
+            return self._sums_by_lag(series, tap, places)
+        total, weight = _filtered(series[:-1], self.clock.slots, tap)
+        odd = np.flatnonzero(~self.clock.keeps_time(tap.reach) | (self.depth < tap.reach))
+        total[odd], weight[odd] = self._sums_by_lag(series, tap, odd)
+        return total, weight
+
+    def _sums_by_lag(self, series: Floats, tap: Tap, places: Ints) -> tuple[Floats, Floats]:
         total, weight = np.zeros(len(places)), np.zeros(len(places))
         for lag, share in zip(tap.lags, tap.weights, strict=True):
             readings = series[self.back(lag, places)]
             known = ~np.isnan(readings)
             total += share * np.where(known, readings, 0.0)
             weight += share * known
-        values = total / np.where(weight > 0, weight, np.nan)
-        blank = np.flatnonzero((weight == 0) & (self.depth[places] >= tap.delay))
-        for lag in _neighbours(tap, allowed):
-            values[blank] = series[self.back(lag, places[blank])]
-            blank = blank[np.isnan(values[blank])]
-        return values, weight < MOSTLY_READ
+        return total, weight
+
+
+def _filtered(readings: Floats, slots: Ints, tap: Tap) -> tuple[Floats, Floats]:
+    """The same sums in one pass, for readings that stand on an even grid."""
+
+    def summed(values: Floats | Mask) -> Floats:
+        delayed = np.zeros(slots[-1] + 1 + tap.delay)
+        delayed[tap.delay :][slots] = values
+        return np.convolve(delayed, tap.weights)[slots]
+
+    known = ~np.isnan(readings)
+    return summed(np.where(known, readings, 0.0)), summed(known)
 
 
 def _neighbours(tap: Tap, allowed: range) -> Iterable[int]:

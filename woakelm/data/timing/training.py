@@ -29,7 +29,7 @@ class Training:
 
     @classmethod
     def of(cls, table: Table, plain: Preparation, lags: Lags, rows: Ints, stopped: Mask) -> Training:
-        columns, target = plain.transform(table).readings(plain.columns), plain.target_values(table)
+        columns, target = plain.readings(table), plain.target_values(table)
         assert target is not None
         clock = lags.clock(table)
         places = clock.places_of(rows)
@@ -44,7 +44,7 @@ class Training:
         """How many steps back a model may look unasked, without losing many training rows."""
         return min(int(np.quantile(self.depths, 1 - KEPT_SHARE)), int(self.places[-1]) // 4)
 
-    @property
+    @cached_property
     def depths(self) -> Ints:
         return self.history.depth[self.places]
 

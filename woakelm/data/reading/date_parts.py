@@ -1,0 +1,81 @@
+"""Times that are spread over columns such as Year, Month, Day and Hour."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from woakelm.arrays import Floats, Mask, Times
+from woakelm.data.reading import words
+from woakelm.data.reading.cells import Cells, blanks, distinct
+from woakelm.data.reading.date_text import month_number
+from woakelm.data.reading.draft import Column
+from woakelm.data.reading.names import distinct_names
+
+_CLOCK = ((words.CLOCK_HOUR_NAME, 24, 3600), (words.MINUTE_NAME, 59, 60), (words.SECOND_NAME, 60, 1))
+_MOSTLY = 0.9  # of the rows must make a date
+
+
+class Assembled(NamedTuple):
+    cells: Cells
+    dates: list[Cells]  # the columns that gave the day
+    clocks: list[Cells]  # and those that gave the time of day
+
+
+def assembled(columns: list[Cells], convert: Callable[[Cells], Column]) -> Assembled | None:
+    """A column of times, if some columns are named as their parts and hold such."""
+
+    def named(name: re.Pattern[str]) -> Cells | None:
+        return next((cells for cells in columns if name.fullmatch(cells.name.lstrip("#"))), None)
+
+    year, month, day = map(named, (words.YEAR_NAME, words.MONTH_NAME, words.DAY_NAME))
+    if month is None:
+        day = named(words.DAY_OF_YEAR_NAME)
+    dates = [cells for cells in (year, month, day) if cells is not None]
+    if year is None or len(dates) < 2:
+        return None
+    months, days = (None if cells is None else _numbers(cells, convert) for cells in (month, day))
+    times = _days(_numbers(year, convert), months, days)
+    if np.isnat(times).mean() > 1 - _MOSTLY or (day is None and not _run_on(times)):
+        return None
+    clocks: list[Cells] = []
+    for name, most, seconds in _CLOCK if day is not None else ():
+        # "min" and "s" are common names, so they count only straight after the hour.
+        after = columns[columns.index(clocks[-1]) + 1 :][:1] if clocks else columns
+        cells = next((cells for cells in after if name.fullmatch(cells.name)), None)
+        if cells is None or not _within(values := _numbers(cells, convert), 0, most).mean() >= _MOSTLY:
+            break
+        micros = np.where(_within(values, 0, most), values, np.nan) * seconds * 1e6
+        times = times + micros.round().astype("timedelta64[us]")
+        clocks.append(cells)
+    title = distinct_names([*(cells.name for cells in columns), "Date"])[-1]
+    return Assembled(Cells(blanks(len(times)), times, title), dates, clocks)
+
+
+def _numbers(cells: Cells, convert: Callable[[Cells], Column]) -> Floats:
+    if not (column := convert(cells)).is_text:
+        return column.values
+    texts, places = distinct(cells.as_text())
+    return np.array([*map(month_number, texts), None], dtype=float)[places]
+
+
+def _days(years: Floats, months: Floats | None, days: Floats | None) -> Times:
+    """NaT where the parts make no date. Without months, the days count through the year."""
+    years = np.where(_within(years, 0, 99), years + np.where(years < 69, 2000, 1900), years)
+    span = 12 if months is None else 1
+    months, days = (np.ones(len(years)) if part is None else part for part in (months, days))
+    sound = _within(years, 1800, 2200) & _within(months, 1, 12) & _within(days, 1, 366)
+    sound &= (years % 1 == 0) & (months % 1 == 0) & (days % 1 == 0)
+    start = np.where(sound, 12 * (years - 1970) + months - 1, 0).astype(np.int64).astype("datetime64[M]")
+    dates = start.astype("datetime64[D]") + np.where(sound, days - 1, 0).astype(np.int64)
+    return np.where(sound & (dates < start + span), dates, np.datetime64("NaT", "us"))
+
+
+def _within(values: Floats, low: float, high: float) -> Mask:
+    return (values >= low) & (values <= high)
+
+
+def _run_on(times: Times) -> bool:
+    """A year and a month alone date the rows only if each row has its own, in order."""
+    return bool((times[1:] > times[:-1]).all() or (times[1:] < times[:-1]).all())

@@ -1,0 +1,19 @@
+"""Sharing the columns of a long table among the cores. Arrow and NumPy work outside Python's lock."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import pyarrow as pa
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+LONG = 50_000  # rows
+
+
+def for_each(work: Callable[[Item], Result], columns: Sequence[Item], rows: int) -> list[Result]:
+    if rows < LONG:
+        return list(map(work, columns))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, columns))
