@@ -1,13 +1,14 @@
 """The frame around every page."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from html import escape
 from pathlib import Path
 from typing import NoReturn
 from urllib.parse import quote
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.common.charts import fetch_plotly_early
 from pages.common.visitor import remember_browser
@@ -30,21 +31,32 @@ ICONS = {
 def start_page(name: str, question: str) -> Workspace:
     """Draw the navigation and the heading, and give the tab's workspace."""
     st.set_page_config(f"{name} · WOA-KELM", page_icon=LOGO, layout="wide", initial_sidebar_state=210)
-    st.html(STYLE)
+    with _lasting():
+        st.html(STYLE)
     # A link straight to a later page carries on with the latest work; the Data page starts afresh.
     workspace = open_workspace(or_latest=name != "Data")
-    with st.sidebar:
+    with _lasting(), st.sidebar:
         st.html(f'<div class="brand"><img src="{LOGO}" alt="">WOA-KELM</div>')
         for page in ICONS:
             link(page, page)
         if workspace.table:
             st.html(f'<div class="file-name">{escape(workspace.table.name)}</div>')
+    with st.sidebar:
         remember_browser()
         fetch_plotly_early()
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(name, anchor=False, width="content")
         st.caption(question)
     return workspace
+
+
+def _lasting() -> AbstractContextManager[None]:
+    """What is drawn within stays through a change of page, rather than blink and be built again.
+
+    The browser keeps only what app.py has drawn, and Streamlit has no documented way to draw in its name.
+    """
+    context = get_script_run_ctx()
+    return context.run_with_active_hash(context.pages_manager.main_script_hash) if context else nullcontext()
 
 
 def link(page: str, label: str) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pages.common.layout import menu
 from pages.common.text import literal
 from woakelm.evaluation.diagnosis import Diagnosis
 from woakelm.workflows.tables import number
@@ -86,5 +87,4 @@ def downloads(
             download(label, name, partial(files[name], result), note)
 
     offer(first)
-    with st.popover("More"):
-        offer(more)
+    menu("More", partial(offer, more))

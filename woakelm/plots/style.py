@@ -20,7 +20,7 @@ PART_SYMBOLS = {"train": "circle-open", "validation": "diamond", "test": "circle
 
 TITLE_LETTERS = 44  # that fit along the side of a chart
 MOST_POINTS = 3_000  # on a line
-MOST_DOTS = 1_200  # each is an element of the page
+MOST_DOTS = 900  # each is an element of the page
 
 
 def text(words: str) -> str:

@@ -45,6 +45,7 @@ function chartIn(parent, name) {
   if (chart.parentElement !== parent) {
     parent.querySelector(":scope > .chart")?.remove();
     chart.classList.add("chart");
+    chart.tabIndex = 0; // a tab looks for something to focus, and would otherwise ask each dot in turn
     parent.append(chart);
   }
   return chart;
