@@ -97,7 +97,10 @@ async def load(address, server, paths, count):
 
 
 def main(runs, count, rows):
-    with tempfile.TemporaryDirectory() as folder, serving(folder, "--shared") as address:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        serving(folder, "--shared") as address,
+    ):
         paths = [Path(folder, f"plant{seed}.csv") for seed in range(runs)]
         for seed, path in enumerate(paths):
             plant(rows, seed).rename(columns={"y": f"y{seed}"}).to_csv(path, index=False)

@@ -7,17 +7,23 @@ from pages.common.classify.runs import checked_estimate, start_vote
 from pages.common.classify.stage import downloads, stage
 from pages.common.classify.state import KIND, open_ballot
 from pages.common.dataset import current_classes
+from pages.common.kept import kept
 from pages.common.layout import nothing_yet, start_page
 from pages.common.live import start_button
 from pages.common.text import literal, show_error
 from pages.common.tune.controls import split_kind
+from woakelm.data.categories import why_not_classes
 from woakelm.errors import WoaKelmError
 
 workspace = start_page("Classify", "Pass or fail? Which fault? Let a weighted vote of classifiers decide.")
 ballot = open_ballot(workspace)
-table = workspace.table if workspace.settings.target else None
-if table is None and ballot.result is None and not workspace.job(KIND):
-    nothing_yet("There is nothing to classify yet.", "Data", "Load a file and pick a target that is a class")
+target = workspace.settings.target
+table = workspace.table if target else None
+if ballot.result is None and not workspace.job(KIND):
+    if table is None:
+        nothing_yet("There is nothing to classify yet.", "Data", "Load a file or a sample")
+    if target in table.frame and (cause := kept(why_not_classes, table, target)):
+        nothing_yet(f"The target **{literal(target)}** {cause}.", "Data", "Pick a target that is a class")
 
 bar, problem = st.container(horizontal=True, vertical_alignment="center", gap="xsmall"), st.container()
 dataset, estimate = None, None

@@ -11,7 +11,7 @@ from pages.common.text import errors_shown, literal
 from pages.common.tune.runs import is_of_loaded_file
 from pages.common.workspace import Workspace
 from woakelm.export.history import Entry, History
-from woakelm.workflows.overview import Run
+from woakelm.workflows.overview import Overview, Run
 from woakelm.workflows.tables import number, side_by_side
 from woakelm.workflows.vote import tables as vote_tables
 from woakelm.workflows.vote.result import VoteResult
@@ -26,7 +26,7 @@ def past_runs(history: History, entries: list[Entry], workspace: Workspace) -> N
     ticked = st.dataframe(
         _listing(entries),
         hide_index=True,
-        height=min(35 * (len(entries) + 1) + 3, 283),
+        height="auto" if len(entries) <= 7 else 280,
         on_select="rerun",
         key=f"runs-{entries[0].id}-{len(entries)}",
         selection_default={"selection": {"rows": [0]}},
@@ -64,11 +64,15 @@ def _listing(entries: list[Entry]) -> pd.DataFrame:
             "When": entry.created.astimezone().strftime("%Y-%m-%d %H:%M"),
             "Method": entry.overview.method,
             "Verdict": entry.overview.verdict.replace("_", " "),
-            "Score": f"{entry.overview.score_name} {number(entry.overview.score)}",
+            "Score": _score(entry.overview),
             "Size": f"{entry.bytes / 1e6:,.1f} MB",
         }
         for entry in entries
     )
+
+
+def _score(run: Overview) -> str:
+    return f"{run.score_name} {f'{run.score:.1%}' if run.method == 'vote' else number(run.score)}"
 
 
 def _reopen(run: Run, workspace: Workspace) -> str:
@@ -108,9 +112,9 @@ def _comparison(history: History, entries: list[Entry], workspace: Workspace) ->
 
     with st.spinner("Opening the runs…"):
         columns = list(map(column, entries))
-    show.table(pd.concat(columns, axis=1).reset_index())
+    show.table(pd.concat(columns, axis=1).fillna("").reset_index())
 
 
 def _facts(run: Run) -> pd.DataFrame:
     table = vote_tables.side_by_side({"": run}) if isinstance(run, VoteResult) else side_by_side({"": run})
-    return table.set_index("Run")
+    return table.set_index("Run").rename(index=lambda name: name.replace(" ", "\N{NO-BREAK SPACE}"))

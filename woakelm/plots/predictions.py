@@ -27,7 +27,7 @@ def prediction_curves(predictions: Predictions, label: str) -> go.Figure:
     if predictions.actual is not None:
         actual = predictions.actual[order]
         rows = np.flatnonzero(~np.isnan(actual))
-        rows = rows[style.keep_peaks(actual[rows])]
+        rows = rows[style.keep_peaks(actual[rows], most=style.MOST_DOTS)]
         traces.insert(-1, dots(positions[rows], actual[rows], "Measured", style.MEASURED, size=4))
     for status, (colour, symbol) in FLAGS.items():
         rows = np.flatnonzero(answers["status"] == status)

@@ -27,6 +27,7 @@ CURVES_NOTE = "Each curve sets one class against all others, as the probability 
 MOST_CURVE_POINTS = 400
 MOST_WRITTEN_CLASSES = 20
 LONGEST_TICK = 24
+CROWDED_LETTERS = 45
 
 
 def members(result: VoteResult, measure: str = "accuracy", height: int = 380) -> go.Figure:
@@ -89,7 +90,9 @@ def confusion_matrix(confusion: Confusion, labels: Sequence[str], height: int = 
         ygap=2,
     )
     ticks = _ticks(labels)
-    return figure([cells], "Named by the vote", "Actual class", height, xaxis=ticks, yaxis=_downwards(ticks))
+    # Left to itself, Plotly slants crowded labels to the right and drops the last.
+    across = {**ticks, "tickangle": -35 if len(labels) * max(map(len, labels)) > CROWDED_LETTERS else 0}
+    return figure([cells], "Named by the vote", "Actual class", height, xaxis=across, yaxis=_downwards(ticks))
 
 
 def roc_curves(result: VoteResult) -> go.Figure:
@@ -137,14 +140,6 @@ def class_counts(labels: Sequence[str], counts: Ints) -> go.Figure:
     bars = _bars(counts.tolist(), ",", style.MODEL)
     height, rows = min(380, 110 + 40 * len(labels)), _downwards(_ticks(labels))
     return figure([bars], "Rows", "Named by the vote", height, yaxis=rows, margin_r=60)
-
-
-def probabilities(labels: Sequence[str], values: Floats) -> go.Figure:
-    """Of the likeliest classes, for one row."""
-    likeliest: Ints = np.argsort(-values, kind="stable")[:8]
-    bars = _bars(values[likeliest].tolist(), ".1%", [style.MODEL, *[MEMBER] * (len(likeliest) - 1)])
-    chart = _bar_chart([bars], [labels[code] for code in likeliest], "", 30 + 30 * len(likeliest))
-    return chart.update_xaxes(visible=False, range=[0, 1.4])
 
 
 def _bars(values: Sequence[float | None], form: str, colours: str | list[str]) -> go.Bar:

@@ -12,6 +12,7 @@ from sklearn import config_context
 from woakelm.arrays import Floats, Ints
 from woakelm.progress import Monitor
 from woakelm.voting.calibration import Calibration
+from woakelm.voting.costs import fit_seconds
 from woakelm.voting.ensemble import Voter
 from woakelm.voting.folds import Folds
 from woakelm.voting.members import MEMBERS
@@ -66,6 +67,8 @@ def train_members(
 ) -> Iterator[Trained | Failed]:
     """Members in the order given, each as soon as it is done. After a stop, only those that can still end."""
     tasks = [task for name in names for task in _tasks(name, len(y), folds)]
+    shape = X.shape[1], int(y.max()) + 1
+    spent = np.cumsum([fit_seconds(task.name, len(task.fitted), len(task.scored), *shape) for task in tasks])
     has_voter = False
 
     def calls() -> Iterator[object]:
@@ -76,11 +79,11 @@ def train_members(
 
     # Processes, as several members hold the interpreter's lock for most of their fit.
     workers = jobs or worker_count(len(y))
-    outcomes = zip(in_processes(calls(), effective_n_jobs(workers)), enumerate(tasks), strict=False)
+    outcomes = in_processes(calls(), effective_n_jobs(workers))
     parts: list[_Done | Failed] = []
     monitor.report(TRAINING)
-    for outcome, (place, task) in outcomes:
-        monitor.report(TRAINING, (place + 1) / len(tasks))
+    for outcome, task, share in zip(outcomes, tasks, (spent / spent[-1]).tolist(), strict=False):
+        monitor.report(TRAINING, share)
         parts.append(outcome)
         if task.is_final:
             member, parts = _assembled(task.name, parts, y[folds.scored]), []

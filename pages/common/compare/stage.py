@@ -36,7 +36,7 @@ def stage(contest: Contest, target: str) -> None:
         return
     if not contest.is_current(result):
         show.earlier("comparison", result.source.name, has_table=True)
-    show.verdict(result.verdict)
+    show.verdict(result.verdict, is_neutral=True)
     tabbed(TABS, "compare-tab", result)
 
 

@@ -15,10 +15,11 @@ from woakelm.workflows.tables import metric_table
 from woakelm.workflows.vote.classifier import Classified
 
 ROWS_SHOWN = 1_000
+FLATTERING = "The model learnt from this very file, so these scores flatter it."
 STATUS_WORDS = {"ok": "ok", "extrapolating": "extrapolating", "missing input": "with a missing input"}
 
 
-def show_answers(answers: Answers, label: str) -> None:
+def show_answers(answers: Answers, label: str, is_known: bool) -> None:
     predictions = answers.predictions if isinstance(answers, Classified) else answers
     with st.container(horizontal=True, vertical_alignment="center"):
         view = st.segmented_control(
@@ -26,8 +27,8 @@ def show_answers(answers: Answers, label: str) -> None:
         )
         st.markdown(f"{kept(_tally, predictions)} {_record(answers)}", width="stretch")
         show.download("Predictions", "predictions.csv", lambda: csv_bytes(predictions.frame()))
-    if predictions.notes:
-        st.caption(literal(" ".join(predictions.notes)))
+    if notes := (*predictions.notes, *[FLATTERING] * is_known):
+        st.caption(literal(" ".join(notes)))
     if view == "Table":
         _first_rows(predictions)
     elif isinstance(answers, Classified):
@@ -64,7 +65,7 @@ def _classes(classified: Classified) -> None:
 
 
 def _first_rows(predictions: Predictions) -> None:
-    st.dataframe(kept(_head, predictions), hide_index=True, height=340)
+    st.dataframe(kept(_head, predictions), hide_index=True, height=300)
     if len(predictions.answers) > ROWS_SHOWN:
         st.caption(f"The first {ROWS_SHOWN:,} rows. The download has them all.")
 

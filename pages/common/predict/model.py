@@ -1,16 +1,16 @@
 """Which model the Predict page uses: that of the last run, or one from a file."""
 
-from functools import partial
+from typing import NoReturn
 
 import streamlit as st
 
 from pages.common.classify.state import open_ballot
 from pages.common.layout import link
-from pages.common.text import errors_shown, literal
+from pages.common.text import literal, show_error
 from pages.common.tune.runs import current_result
 from pages.common.widgets import take_files
 from pages.common.workspace import Workspace
-from woakelm.data.reading import NamedBytes
+from woakelm.errors import WoaKelmError
 from woakelm.export.model_file import Model, load_model
 from woakelm.workflows.overview import Run
 from woakelm.workflows.vote.result import VoteResult
@@ -18,37 +18,48 @@ from woakelm.workflows.vote.result import VoteResult
 MODEL_FILE = "model_file"
 
 
-def model_in_use(workspace: Workspace) -> Model:
-    """Says which it is. Without one, the page ends with the ways to get one."""
-    run, files = open_ballot(workspace).latest, workspace.memory.get(MODEL_FILE)
-    if not (run or files):
-        with st.container(border=True):
-            st.markdown("There is no model yet. Open one that you saved, or take one from an earlier run.")
-            _uploader(workspace)
-            link("History", "Pick an earlier run")
-        st.stop()
-    bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    words = bar.container(width="stretch")
-    if run and files:
-        bar.button("Use the last run's model", on_click=workspace.memory.pop, args=(MODEL_FILE, None))
-    with bar.popover("Open a model file", icon=":material/folder_open:"), st.container(width=420):
-        _uploader(workspace)
-    if run and not files:
+def model_in_use(workspace: Workspace) -> tuple[Model, str | None]:
+    """With the fingerprint of its data, if known. Without a model, the page ends with the ways to get one."""
+    run, file = open_ballot(workspace).latest, workspace.memory.get(MODEL_FILE)
+    if file:
+        model = workspace.outcome("model", file, lambda: load_model(file.content), "Opening the model…")
+        if not isinstance(model, WoaKelmError):
+            _heading(workspace, model, file.name, can_return=run is not None)
+            return model, None
+        show_error(f"{file.name}: {model}")
+    elif run:
         workspace.forget("model")
-        model, origin = run.predictor, _origin(run, workspace)
-    else:
-        with words, errors_shown():
-            model, origin = workspace.cached("model", files, partial(_load, files)), files[0].name
-    words.markdown(f"Predicting **{literal(model.target_label)}** with the model from {literal(origin)}.")
-    return model
+        _heading(workspace, run.predictor, _origin(run, workspace), can_return=False)
+        return run.predictor, run.source.fingerprint
+    _ask_for_model(workspace, can_return=run is not None)
+
+
+def _ask_for_model(workspace: Workspace, can_return: bool) -> NoReturn:
+    with st.container(border=True):
+        st.markdown("There is no model yet. Open one that you saved, or take one from an earlier run.")
+        _uploader(workspace)
+        if can_return:
+            _return_button(workspace)
+        link("History", "Pick an earlier run")
+    st.stop()
+
+
+def _heading(workspace: Workspace, model: Model, origin: str, can_return: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        words = f"Predicting **{literal(model.target_label)}** with the model from {literal(origin)}."
+        st.markdown(words, width="stretch")
+        if can_return:
+            _return_button(workspace)
+        with st.popover("Open a model file", icon=":material/folder_open:"), st.container(width=420):
+            _uploader(workspace)
 
 
 def _uploader(workspace: Workspace) -> None:
-    take_files("Model file (.woakelm)", partial(workspace.memory.__setitem__, MODEL_FILE))
+    take_files("Model file (.woakelm)", lambda files: workspace.memory.update({MODEL_FILE: files[0]}))
 
 
-def _load(files: tuple[NamedBytes, ...]) -> Model:
-    return load_model(files[0].content)
+def _return_button(workspace: Workspace) -> None:
+    st.button("Use the last run's model", on_click=workspace.memory.pop, args=(MODEL_FILE, None))
 
 
 def _origin(run: Run, workspace: Workspace) -> str:

@@ -3,6 +3,7 @@
 from woakelm.capacity import about
 from woakelm.data.dataset import Dataset, Part
 from woakelm.errors import LimitError
+from woakelm.voting.costs import fit_seconds
 from woakelm.voting.folds import FOLDS
 from woakelm.voting.members import MEMBERS
 from woakelm.voting.settings import VotingSettings
@@ -11,23 +12,7 @@ from woakelm.workflows.estimate import Estimate
 
 MOST_SECONDS = 2 * 3600
 REMEDY = "Use fewer inputs or a shorter period, merge rare classes, or switch members off."
-
-# Seconds of one core to fit and to score 10,000 rows of 20 columns and 2 classes, and the power of the
-# number of classes by which both grow.
-COSTS = {
-    "lda": (0.03, 0.01, 0.0),
-    "naive_bayes": (0.03, 0.01, 0.0),
-    "logistic": (0.03, 0.01, 0.4),
-    "decision_tree": (0.2, 0.01, 0.3),
-    "knn": (0.2, 0.4, 0.0),
-    "svm": (1.0, 0.1, 0.5),
-    "random_forest": (7.0, 0.3, 0.35),
-    "kelm": (1.2, 0.22, 0.0),
-    "gradient_boosting": (0.2, 0.05, 1.3),
-    "mlp": (1.3, 0.01, 0.1),
-    "adaboost": (2.0, 0.04, 0.3),
-}
-COLUMN_POWER = 0.7
+FOLD_SHARES = {"random": 0.8, "time": 0.6}  # of the training rows, that a fold fits on average
 START_SECONDS = 3.0
 VOTE_SECONDS = 3e-10  # in the search, for one whale's vote on one row and class
 WORKER_BYTES = 2e8
@@ -55,10 +40,8 @@ def check_vote(estimate: Estimate) -> None:
 
 
 def _member_seconds(name: str, data: Dataset, train: int) -> float:
-    member, (to_fit, to_score, class_power) = MEMBERS[name], COSTS[name]
-    most, (rows, columns) = member.most_rows or train, data.X.shape
-    fitted: float = min(train, most)
-    if not (member.bagged and data.split == "random" and data.groups is None):
-        fitted += FOLDS * min(train * (0.6 if data.split == "time" else 0.8), most)
-    growth = (max(columns, 5) / 20) ** COLUMN_POWER * (len(data.preparation.classes) / 2) ** class_power
-    return float(growth * (to_fit * fitted + to_score * rows) / 10_000)
+    (rows, columns), classes = data.X.shape, len(data.preparation.classes)
+    final = fit_seconds(name, train, rows, columns, classes)
+    if MEMBERS[name].bagged and data.split == "random" and data.groups is None:
+        return final
+    return final + FOLDS * fit_seconds(name, train * FOLD_SHARES[data.split], 0, columns, classes)
