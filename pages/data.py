@@ -18,7 +18,7 @@ if not workspace.files:
     st.stop()
 
 shown_in_sidebar = workspace.table
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="file-row"):
     file_line = st.container(horizontal=True, vertical_alignment="center")
     other_file(workspace)
 with file_line:

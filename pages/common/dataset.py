@@ -6,8 +6,10 @@ from pages.common.workspace import Workspace
 from woakelm.data.classes import prepare_classes
 from woakelm.data.dataset import Dataset
 from woakelm.data.table import Table
-from woakelm.errors import DataError, WoaKelmError
+from woakelm.errors import DataError
 from woakelm.workflows.searching import dataset_for
+
+CHECKING = "Checking the rows…"
 
 
 def current_dataset(workspace: Workspace) -> Dataset:
@@ -16,7 +18,7 @@ def current_dataset(workspace: Workspace) -> Dataset:
         raise DataError("Load a file on the Data page first.")
     choices = (settings.target, settings.features, settings.cleaning, settings.split, settings.timing)
     decisive = (table, choices, settings.search.seed, settings.search.holds_out)
-    return workspace.cached("dataset", decisive, lambda: dataset_for(table, settings))
+    return workspace.cached("dataset", decisive, lambda: dataset_for(table, settings), CHECKING)
 
 
 def current_classes(workspace: Workspace, table: Table, test_table: Table | None = None) -> Dataset:
@@ -24,7 +26,4 @@ def current_classes(workspace: Workspace, table: Table, test_table: Table | None
     settings = workspace.settings
     split, seed = replace(settings.split, validation_size=0.0), settings.search.seed
     recipe = table, settings.target, settings.features, settings.cleaning, split, seed, test_table
-    outcome = workspace.outcome("classes", recipe, lambda: prepare_classes(*recipe), "Checking the rows…")
-    if isinstance(outcome, WoaKelmError):
-        raise outcome.with_traceback(None)
-    return outcome
+    return workspace.cached("classes", recipe, lambda: prepare_classes(*recipe), CHECKING)

@@ -77,9 +77,9 @@ class Workspace:
                     self._outcomes[name] = causes, error.with_traceback(None)
         return cast("Value | WoaKelmError", self._outcomes[name][1])
 
-    def cached(self, name: str, causes: object, work: Callable[[], Value]) -> Value:
+    def cached(self, name: str, causes: object, work: Callable[[], Value], doing: str = "") -> Value:
         """Like `outcome`, but a failure is raised."""
-        outcome = self.outcome(name, causes, work)
+        outcome = self.outcome(name, causes, work, doing)
         if isinstance(outcome, WoaKelmError):
             raise outcome.with_traceback(None)
         return outcome

@@ -56,4 +56,5 @@ def _cell(value: object) -> str:
 
 
 def _grid(kind: str, heading: str, lines: Iterable[str]) -> str:
-    return f'<div class="table grid {kind}" tabindex="0"><table><thead><tr>{heading}<tbody>{"".join(lines)}</table></div>'
+    table = f"<table><thead><tr>{heading}<tbody>{''.join(lines)}</table>"
+    return f'<div class="table grid {kind}" tabindex="0">{table}</div>'

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from weakref import ref
 
-import streamlit as st
-
 from pages.common.data.desk import desk_of
 from pages.common.dataset import current_classes, current_dataset
 from pages.common.workspace import Workspace
@@ -46,10 +44,9 @@ def load(workspace: Workspace) -> Loaded | WoaKelmError:
         return table
     target = None
     try:
-        with st.spinner("Checking the rows…"):
-            table = _join(workspace, table)
-            target = find_column(table.frame.columns, workspace.settings.target)
-            return Loaded(table, target, _dataset(workspace, table, target))
+        table = _join(workspace, table)
+        target = find_column(table.frame.columns, workspace.settings.target)
+        return Loaded(table, target, _dataset(workspace, table, target))
     except WoaKelmError as error:
         return Loaded(table, target, error.with_traceback(None))
 
@@ -82,7 +79,7 @@ def _join(workspace: Workspace, table: Table) -> Table:
     if lab is not None and find_column(lab.number_columns, settings.target):
         causes = table, lab, settings.target, settings.timing.lab
         workspace.table = None
-        table = workspace.cached("joined", causes, lambda: with_lab(*causes, FEWEST_ROWS))
+        table = workspace.cached("joined", causes, lambda: with_lab(*causes, FEWEST_ROWS), "Joining by time…")
     workspace.table = table
     return table
 

@@ -29,12 +29,12 @@ def role_pickers(workspace: Workspace, loaded: Loaded) -> None:
     columns = [name for name in table.frame.columns.tolist() if name != table.time_column]
     targets = {name: name for name in (*columns, *(desk.lab.number_columns if desk.lab else ()))}
     target = find_column(targets, workspace.settings.target)
-    left, right = st.columns([1, 3], gap="small")
-    with left.container(gap="xxsmall"):
+    row = st.container(horizontal=True, key="roles")
+    with row.container(gap="xxsmall", width=280):
         pick_one("Target", targets, target, partial(_set_target, workspace), help=TARGET_HELP)
         if target == desk.guess:
             st.caption("A guess: pick what you want predicted.")
-    with right:
+    with row:
         _input_picker(workspace, [name for name in columns if name != target], loaded.dataset)
 
 
@@ -42,8 +42,7 @@ def _input_picker(workspace: Workspace, offered: list[str], dataset: Dataset | N
     chosen = _inputs(workspace, offered, dataset)
     pick = partial(pick_many, "Inputs", offered, chosen, partial(_set_inputs, workspace), wrap=True)
     if len(offered) <= MOST_INPUTS_ON_SHOW:
-        with st.container(key="inputs"):
-            pick(help=INPUTS_HELP)
+        pick(help=INPUTS_HELP)
         return
     with st.container(gap="xxsmall"):
         st.markdown(":small[Inputs]", help=INPUTS_HELP)

@@ -64,8 +64,7 @@ def welcome(workspace: Workspace) -> None:
 
 def other_file(workspace: Workspace) -> None:
     """The same two ways in, small enough to stand beside the file that is open."""
-    with st.container(key="other-file", width=220):
-        _uploader(workspace, "Upload another file", label_visibility="collapsed")
+    _uploader(workspace, "Upload another file", label_visibility="collapsed", width=220)
     st.menu_button(
         "Samples",
         list(SAMPLES),

@@ -33,12 +33,12 @@ QUALITY_HELP = {
 
 def preview(workspace: Workspace, loaded: Loaded) -> None:
     rows, columns = loaded.table.frame.shape
-    place = st.container()
-    if st.toggle(f"Browse {_first(BROWSE_ROWS, rows, 'rows')}{_columns_cut(BROWSE_COLUMNS, columns)}"):
-        with place:
-            _browse_rows(loaded)
+    if st.session_state.get("browse-rows"):
+        _browse_rows(loaded)
     else:
-        place.html(workspace.cached("preview", loaded.causes, lambda: _ends(loaded)))
+        st.html(workspace.cached("preview", loaded.causes, lambda: _ends(loaded)))
+    width = f" and {_first(BROWSE_COLUMNS, columns, 'columns')}" if columns > GLANCE_COLUMNS else ""
+    st.toggle(f"Browse {_first(BROWSE_ROWS, rows, 'rows')}{width}", key="browse-rows")
 
 
 def _ends(loaded: Loaded) -> str:
@@ -65,13 +65,14 @@ def quality(workspace: Workspace, loaded: Loaded) -> None:
     if isinstance(found, WoaKelmError):
         st.caption("The columns can be surveyed once the message above has been dealt with.")
         return
-    (columns, grid), place = found, st.container()
-    if st.toggle(f"Sort and search all {len(columns):,} columns"):
+    columns, grid = found
+    if st.session_state.get("browse-columns"):
         config = {name: st.column_config.NumberColumn(help=words) for name, words in QUALITY_HELP.items()}
         config |= dict.fromkeys(("Lowest", "Mean", "Highest"), st.column_config.NumberColumn(format=DIGITS))
-        place.dataframe(columns, height=340, hide_index=True, column_config=config, placeholder="")
+        st.dataframe(columns, height=340, hide_index=True, column_config=config, placeholder="")
     else:
-        place.html(grid)
+        st.html(grid)
+    st.toggle(f"Sort and search all {len(columns):,} columns", key="browse-columns")
 
 
 def _survey(loaded: Loaded, cleaning: CleaningSettings) -> tuple[pd.DataFrame, str]:
@@ -101,7 +102,3 @@ def _roles(loaded: Loaded) -> dict[str, str]:
 
 def _first(most: int, count: int, noun: str) -> str:
     return f"all {count:,} {noun}" if count <= most else f"the first {most:,} {noun}"
-
-
-def _columns_cut(most: int, count: int) -> str:
-    return "" if count <= GLANCE_COLUMNS else f" and {_first(most, count, 'columns')}"
