@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
+from woakelm.models.kernels import CACHED_VALUES
+from woakelm.models.parallel import blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,12 +21,24 @@ class Warp:
     values: Floats  # (columns, points); their range is the input's weight
 
     def apply(self, rows: Floats) -> Floats:
-        warped = np.empty((len(self.columns), len(rows)))
+        warped = np.empty((len(rows), len(self.columns)))
         slopes = np.diff(self.values) / np.diff(self.knots)
-        for at, (column, knots) in enumerate(zip(self.columns, self.knots, strict=True)):
-            piece = np.searchsorted(knots[1:-1], rows[:, column])
-            warped[at] = self.values[at, piece] + slopes[at, piece] * (rows[:, column] - knots[piece])
-        return warped.T
+        knots, values = self.knots[:, :-1].ravel(), self.values[:, :-1].ravel()
+        for block in blocks(len(rows), CACHED_VALUES // len(self.columns)):
+            columns = rows[block].T[self.columns]
+            piece = pieces_of(columns, self.knots)
+            warped[block] = (values.take(piece) + slopes.take(piece) * (columns - knots.take(piece))).T
+        return warped
+
+
+def pieces_of(columns: Floats, knots: Floats) -> Ints:
+    """For (columns, rows) values, the piece that each lies on. Pieces are numbered on through the columns."""
+    # With so few knots, counting them is several times as fast as a binary search.
+    passed = np.zeros(columns.shape, np.uint8)
+    for knot in knots.T[1:-1]:
+        passed += (columns > knot[:, None]).view(np.uint8)
+    pieces: Ints = passed + (knots.shape[1] - 1) * np.arange(len(knots))[:, None]
+    return pieces
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,8 +26,8 @@ CORE_SHARE = 0.7  # what each further core adds
 
 # Bytes.
 BASE = 2e8
-THREAD = (8e7, 5e5)
-ROW = (300, 80)
+THREAD = (8e7, 2e6)
+ROW = (300, 64)
 
 
 @dataclass(frozen=True)

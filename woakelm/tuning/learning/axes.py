@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
+from woakelm.models.terms import pieces_of
 
 PIECES = 12
 BINS = 8
@@ -29,11 +30,33 @@ class Axes:
         straight = np.diff(knots) * varies[:, None]
         return cls(knots, straight, np.diff(ranks) * 12**0.5, promise / (promise.max() or 1.0))
 
-    def climbed(self, rows: Floats, columns: Ints) -> Floats:
-        """(rows, columns, PIECES): how much of each piece lies below each value."""
-        knots = self.knots[columns]
-        climbed: Floats = np.clip((rows[:, columns, None] - knots[:, :-1]) / np.diff(knots), 0, 1)
-        return climbed
+    def climb(self, rows: Floats, columns: Ints) -> Climb:
+        knots, values = self.knots[columns], rows.T[columns]
+        piece = pieces_of(values, knots)
+        return Climb(piece, ((values - knots[:, :-1].take(piece)) / np.diff(knots).take(piece)).clip(0, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Climb:
+    """How far up its broken line each value of a batch stands. Both are (columns, rows)."""
+
+    piece: Ints
+    share: Floats  # of that piece
+
+    def heights(self, rises: Floats) -> Floats:
+        """(rows, columns), given how much each piece rises."""
+        below = np.cumsum(rises, axis=1) - rises
+        heights: Floats = below.take(self.piece) + self.share * rises.take(self.piece)
+        return heights.T
+
+    def by_rises(self, by_heights: Floats) -> Floats:
+        """From a gradient by the heights to the gradient by the rises."""
+        on_piece, within = (
+            np.bincount(self.piece.ravel(), pulls.ravel(), len(self.piece) * PIECES).reshape(-1, PIECES)
+            for pulls in (by_heights.T, by_heights.T * self.share)
+        )
+        gradient: Floats = on_piece.sum(axis=1, keepdims=True) - np.cumsum(on_piece, axis=1) + within
+        return gradient
 
 
 def _knots(ordered: Floats) -> Floats:

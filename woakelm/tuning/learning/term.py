@@ -16,6 +16,7 @@ WEIGHT_STIFFNESS = 0.1
 BEND_STIFFNESS = 10.0
 MIXING_STIFFNESS = 10.0  # for each column
 MIXING_PACE = 0.6
+CENTRING = np.arange(PIECES, 0, -1) / (PIECES + 1)  # each rise's share in the mean height of the knots
 
 
 class LearningTerm:
@@ -51,9 +52,8 @@ class LearningTerm:
 
     def matrix(self, rows: Floats) -> Floats:
         """Its kernel matrix on a batch. `descend` works on the same batch."""
-        climbed = self._axes.climbed(rows, self._columns)
-        self._climbed = climbed - (np.arange(PIECES, 0, -1) / (PIECES + 1))  # centred as in `term`
-        self._warped = np.einsum("ijk,jk->ij", self._climbed, sum(self._rises()))
+        self._climb, rises = self._axes.climb(rows, self._columns), np.add(*self._rises())
+        self._warped = self._climb.heights(rises) - rises @ CENTRING
         self._view = self._warped @ self._mixing.value if self._mixing else self._warped
         self._measures = measure_against(self._kernel.measure, self._view)(self._view)
         self._values = self._kernel.profile(self._measures.copy())
@@ -66,7 +66,7 @@ class LearningTerm:
         by_measure = by_matrix * self._kernel.slope(self._measures, self._values)
         by_view = self._amplitude.exp * _by_rows(self._kernel.measure, self._view, by_measure)
         by_warped = by_view @ self._mixing.value.T if self._mixing else by_view
-        by_rise = np.einsum("ij,ijk->jk", by_warped, self._climbed)
+        by_rise = self._climb.by_rises(by_warped) - np.outer(by_warped.sum(axis=0), CENTRING)
         straight, ranked = self._rises()
         by_bend = by_rise * (straight + ranked)
         by_weight = by_bend.sum(axis=1)
