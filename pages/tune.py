@@ -19,7 +19,7 @@ if table is None or not workspace.settings.target:
 
 # The button stands first, but is drawn last: only then is it known whether a run can start.
 left, right = st.columns([2, 5], gap="medium")
-left = left.container(gap="xsmall", key="settings")
+left, right = left.container(gap="xsmall", key="settings"), right.container(gap="xsmall")
 button, choices, menus = (
     left.container(gap="xsmall"),
     left.container(gap="xsmall"),
@@ -56,6 +56,8 @@ except WoaKelmError as error:
 with choices:
     if not workspace.settings.timing.looks_back:  # which leaves no choice
         controls.split_kind(workspace, view.dataset if view else None)
+    if view and view.is_exact and not workspace.settings.split.kind:
+        st.caption(literal(view.dataset.split_reason))
     controls.pace(workspace)
 with button:
     is_done = current_result(workspace) is not None
@@ -69,7 +71,7 @@ with heading:
         rows.summary(workspace.settings, table, view)
     for failure in errors:
         show_error(failure)
+with right:
+    stage(workspace, is_roomy=not errors and not (view and view.dataset.profiles))
     if view and not workspace.job(TUNE):
         delay_cards(workspace, view.dataset, expanded=not is_done)
-with right:
-    stage(workspace, is_ready=not errors)

@@ -50,10 +50,9 @@ def start_tuning(page, file, *choices):
     press(page, "Tune")
 
 
-def curve_has(page, points):
-    page.wait_for_function(
-        "n => document.querySelector('.st-key-search .chart')?._fullData?.[0].y.length >= n", arg=points
-    )
+def chart_reaches(page, iteration):
+    tries = "document.querySelector('.st-key-search .chart')?._fullData?.[0].x"
+    page.wait_for_function(f"n => {tries}?.at(-1) >= n", arg=iteration)
 
 
 def test_from_upload_to_download_and_on_to_new_rows(page, plant_file, run, tmp_path):
@@ -91,12 +90,12 @@ def test_from_upload_to_download_and_on_to_new_rows(page, plant_file, run, tmp_p
 
 def test_a_paced_run_survives_pages_and_reloads_and_stop_keeps_its_best(page, plant_file):
     start_tuning(page, plant_file, "Classic", "Slow")
-    curve_has(page, 2)
+    chart_reaches(page, 2)
     open_page(page, "Results")
     expect(page.get_by_text("A run is under way")).to_be_visible()
     open_page(page, "Tune")
     page.reload()
-    curve_has(page, 4)
+    chart_reaches(page, 4)
     press(page, "Stop")
     expect(page.get_by_text("Replay")).to_be_visible()
     press(page, "See the results")
@@ -113,13 +112,28 @@ def test_reversed_bounds_lose_nothing_and_a_bound_that_was_hit_widens(page, plan
     top.press("Enter")
     expect(page.get_by_text("are reversed")).to_be_visible()
     top.fill("0")
-    top.press("Enter")
+    press(page, "Method")  # the click that closes the menu brings the value with it
     expect(page.get_by_text("have changed since the last run")).to_be_visible()
+    page.keyboard.press("Escape")
     for button in ("Tune", "See the results", "Widen and tune again", "See the results", "Refit on all rows"):
         press(page, button)
     expect(page.get_by_text("Refitted on all rows").first).to_be_visible()
     page.get_by_role("tab", name="Model").click()
     expect(page.get_by_text("log C from -2 to 2")).to_be_visible()
+
+
+def test_plotly_comes_once_and_a_chart_keeps_its_zoom_through_tabs_and_pages(page, plant_file):
+    start_tuning(page, plant_file, "Classic")
+    press(page, "See the results")
+    expect(page.get_by_text("90% interval", exact=True)).to_be_visible()
+    page.evaluate("Plotly.relayout(document.querySelector('.chart'), {'xaxis.range': [3, 9]}).then(() => 0)")
+    page.get_by_role("tab", name="Residuals").click()
+    expect(page.get_by_text("Sound errors")).to_be_visible()
+    open_page(page, "Tune")
+    page.go_back()
+    page.wait_for_function("document.querySelector('.chart')?.layout?.xaxis.range.join() === '3,9'")
+    fetched = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
+    assert sum("plotly" in address.lower() for address in fetched) == 1
 
 
 def test_visitors_of_a_shared_server_see_only_their_own(serve, visit, plant_file, tmp_path):
@@ -146,7 +160,7 @@ def test_the_wheel_works_outside_the_checkout(serve, visit, tmp_path):
     install = [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index"]
     subprocess.run([*install, *tmp_path.glob("*.whl")], check=True, capture_output=True)
     # The dependencies are borrowed. A plain path brings no editable install with it.
-    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
     with serve(tmp_path, command=[Path(paths["scripts"]) / "woakelm"]) as address:
         page = visit(address)
         for button in ("Desulphurisation unit", "Continue to Tune"):

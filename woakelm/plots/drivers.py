@@ -39,7 +39,7 @@ def response(result: TuneResult, name: str) -> go.Figure:
     x, traces = curve.index.to_numpy(), []
     if name in model.preparation.owners:  # with lags, its first column is at its main delay
         values = result.X[:, model.preparation.owners.index(name)]
-        drawn = keep_cloud(result.rows.actual)
+        drawn = keep_cloud(result.rows.actual, values)
         traces.append(dots(values[drawn], result.rows.actual[drawn], "Measured", style.MEASURED, 4, 0.35))
     traces += [
         *band(x, lower, upper),

@@ -46,8 +46,8 @@ def curves(rows: ScoredRows, part: str | None, label: str, ordered: bool) -> go.
     x, x_title = _positions(rows, at)
     traces = [
         *band(x, predicted - rows.half_widths[at], predicted + rows.half_widths[at]),
-        line(x, rows.actual[at], "Measured", style.MEASURED, 2.5),
-        line(x, predicted, "Predicted", style.MODEL, 1.3),
+        line(x, rows.actual[at], "Measured", style.MEASURED, 2.2),
+        line(x, predicted, "Predicted", style.MODEL, 1.5),
     ]
     shades = [] if part else [_shade(x[rows.parts[at] == code], name) for code, name in enumerate(PARTS)]
     return figure(traces, x_title, label, HEIGHT, hovermode="x unified", shapes=list(filter(None, shades)))
@@ -65,7 +65,7 @@ def _ranked(actual: Floats, predicted: Floats, half_widths: Floats, label: str) 
     traces = [
         *([] if np.isnan(half_widths).all() else [intervals]),
         dots(ranks + 1, predicted, "Predicted", style.MODEL),
-        line(ranks + 1, actual, "Measured", style.MEASURED, 2.5),
+        line(ranks + 1, actual, "Measured", style.MEASURED, 2.2),
     ]
     return figure(traces, "Rows, from the lowest measured value to the highest", label, HEIGHT)
 
@@ -83,8 +83,9 @@ def parity(rows: ScoredRows, label: str) -> go.Figure:
     traces = [line(ends, ends, "Perfect", style.MEASURED, 1, showlegend=False, hoverinfo="skip")]
     for part in PARTS:
         at, predicted = rows.pairs(part)
-        if len(drawn := keep_cloud(rows.actual[at] - predicted, most=MOST_DOTS // 3)):
-            traces.append(_part_dots(rows.actual[at[drawn]], predicted[drawn], part))
+        actual = rows.actual[at]
+        if len(drawn := keep_cloud(actual - predicted, actual, most=MOST_DOTS // 3)):
+            traces.append(_part_dots(actual[drawn], predicted[drawn], part))
     return figure(traces, f"Measured {label}", "Predicted", HEIGHT)
 
 
@@ -101,7 +102,7 @@ def residuals_in_order(rows: ScoredRows, part: str) -> go.Figure:
 def _drawn_errors(rows: ScoredRows, part: str) -> tuple[Ints, Floats, Floats]:
     at, predicted = rows.pairs(part)
     errors = rows.actual[at] - predicted
-    drawn = keep_cloud(errors)
+    drawn = keep_cloud(errors, predicted)
     return at[drawn], predicted[drawn], errors[drawn]
 
 

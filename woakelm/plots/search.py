@@ -65,7 +65,7 @@ def _search(trace: Trace, **layout: Any) -> go.Figure:
     edge = {"color": style.MEASURED, "width": 1, "dash": "dot"}
     return figure(
         [*_footprints(trace), *_pod(trace, trace.iterations)],
-        height=370,
+        height=350,
         xaxis=axis("Iteration", domain=[0, 0.45], range=_padded(0, trace.planned_iterations)),
         yaxis=axis(FITNESS, range=_padded(lowest, highest, least=0.005 * highest)),
         xaxis2=axis(LOG_C, domain=[0.55, 1], range=_padded(low_c, high_c), anchor="y2"),

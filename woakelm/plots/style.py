@@ -69,8 +69,9 @@ def keep_peaks(*series: Floats, most: int = MOST_POINTS) -> Ints:
     return np.unique(np.concatenate(kept))
 
 
-def keep_cloud(values: Floats, most: int = MOST_DOTS) -> Ints:
-    """Rows to draw as points: an even sample, and the extremes of `values`."""
-    if len(values) <= most:
-        return np.arange(len(values))
-    return np.union1d(np.linspace(0, len(values) - 1, most).astype(int), keep_peaks(values, most=most // 50))
+def keep_cloud(*series: Floats, most: int = MOST_DOTS) -> Ints:
+    """Rows to draw as points: an even sample, and the extremes of each series."""
+    rows = len(series[0])
+    if rows <= most:
+        return np.arange(rows)
+    return np.union1d(np.linspace(0, rows - 1, most).astype(int), keep_peaks(*series, most=most // 10))

@@ -27,10 +27,13 @@ def delay_cards(workspace: Workspace, dataset: Dataset, expanded: bool) -> None:
 def _cards(workspace: Workspace, dataset: Dataset, lags: Lags) -> None:
     names = list(dataset.profiles)
     st.caption(f"{PROFILE_NOTE} You can overrule it.")
+    cards = st.container(gap="xsmall")
     if len(names) > MOST_CARDS:
         names = st.multiselect("Inputs shown", names, names[: 2 * ACROSS], max_selections=MOST_CARDS)
     for start in range(0, len(names), ACROSS):
-        for cell, name in zip(st.columns(ACROSS, gap="xsmall"), names[start : start + ACROSS], strict=False):
+        for cell, name in zip(
+            cards.columns(ACROSS, gap="xsmall"), names[start : start + ACROSS], strict=False
+        ):
             with cell.container(gap=None):
                 _card(workspace, dataset, lags, name)
 

@@ -52,11 +52,10 @@ def summary(settings: TuneSettings, table: Table, view: View) -> None:
         for part, count in counts.items()
     )
     if "validation" not in counts:
-        legend += "<span>Validation is by turns, within the training rows.</span>"
+        legend += "<span>Training rows take turns to validate.</span>"
     is_ordered = (settings.split.kind or dataset.split) == "time"
-    reason = dataset.split_reason if view.is_exact and not settings.split.kind else ""
     st.html(
-        f'<div class="split"><p>{_purpose(settings, table, dataset)} <small>{escape(reason)}</small></p>'
+        f'<div class="split"><p>{_purpose(settings, table, dataset)}</p>'
         f'<div class="bar" style="{_bar(counts, is_ordered)}"></div><div class="legend">{legend}</div></div>'
     )
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.common import show
 from pages.common.charts import chart, kept_chart
-from pages.common.layout import go_to, link
+from pages.common.layout import go_to
 from pages.common.live import follow
 from pages.common.tune.runs import TUNE, current_result, is_of_loaded_file, try_lags
 from pages.common.workspace import Workspace
@@ -18,19 +18,20 @@ from woakelm.workflows.result import TuneResult
 from woakelm.workflows.tables import number
 
 INVITATION = "Press Tune to watch the whales search for the best C and σ."
+CHANGED = "The settings have changed since the last run. Results still shows that one."
 BEFORE_SEARCH = "The whales appear here when the search begins."
 
 
-def stage(workspace: Workspace, is_ready: bool) -> None:
-    if follow(workspace, TUNE, partial(_live, workspace)) or not is_ready:
+def stage(workspace: Workspace, is_roomy: bool) -> None:
+    """`is_roomy` when nothing else needs the place of the chart before a run."""
+    if follow(workspace, TUNE, partial(_live, workspace)):
         return
-    earlier = workspace.result
     if result := current_result(workspace):
         _outcome(result, workspace)
-    elif earlier and is_of_loaded_file(earlier, workspace):
-        show.placard("The settings have changed since the last run.", INVITATION)
-        link("Results", "See the earlier result")
-    elif not workspace.failed(TUNE):
+        return
+    if workspace.result and is_of_loaded_file(workspace.result, workspace):
+        st.info(CHANGED, icon=":material/history:")
+    if is_roomy and not workspace.failed(TUNE):
         show.placard("", INVITATION)
 
 
