@@ -22,13 +22,16 @@ REPEATS = 3
 
 # Each load runs in a fresh process, so that its peak memory is its own. Imports are outside the timing.
 MEASURE = """
-import json, resource, sys, time
-import clevercsv, openpyxl, pandas
+import json, sys, time
+import clevercsv, openpyxl, pandas, psutil
 from woakelm.data.reading import read_table
 
 def peak():
     if sys.platform == "linux":  # ru_maxrss would start at the parent's peak
         return next(int(line.split()[1]) for line in open("/proc/self/status") if "VmHWM" in line) / 2**10
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 2**20
+    import resource
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 path, before, start, cpu = sys.argv[1], peak(), time.perf_counter(), time.process_time()
@@ -51,9 +54,10 @@ def plant(rows, timed=True):
 def write_csv(frame, path, european=False):
     table = pa.Table.from_pandas(frame, preserve_index=False)
     if european:
-        times, *numbers = table.columns
+        times = frame["Timestamp"].dt.strftime("%d.%m.%Y %H:%M:%S").tolist()
+        numbers = table.columns[1:]
         commas = [pc.replace_substring(column.cast(pa.string()), ".", ",") for column in numbers]
-        table = pa.table([pc.strftime(times, "%d.%m.%Y %H:%M:%S"), *commas], names=table.column_names)
+        table = pa.table([times, *commas], names=table.column_names)
     options = pyarrow.csv.WriteOptions(delimiter=";" if european else ",", quoting_style="none")
     pyarrow.csv.write_csv(table, path, options)
     return path

@@ -15,7 +15,7 @@ ZONE = "utc_offsets"
 
 @dataclass(frozen=True)
 class Conventions:
-    """How a file was written. A model keeps them, since later files from the same source may not show them."""
+    """How a file was written. A model keeps this, since later files of its kind may not show it."""
 
     separator: str | None = None
     decimal: Literal[".", ","] | None = None

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from woakelm.data.reading import delimited, read_table
+from woakelm.data.reading import bulk, delimited, read_table
 from woakelm.errors import WoaKelmError
 
 FORMS = sorted((Path(__file__).parents[2] / "forms").glob("*.[ctx]*"))
@@ -93,7 +93,22 @@ def test_the_short_cut_for_large_files_changes_nothing(path, monkeypatch):
 
     expected = outcome()
     monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+    monkeypatch.setattr(bulk, "BLOCK_BYTES", 700)
     assert outcome() == expected
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("late", ["", "NaN,x", ",", "Bad,x", '2.5,"two\nlines"', "2.5", "2.5,x,7"])
+def test_the_short_cut_minds_a_late_line(monkeypatch, end, late):
+    lines = [f"2024-03-13 10:{row // 60:02}:{row % 60:02},{row}.5,x" for row in range(300)]
+    lines[200] = late and f"2024-03-13 10:03:20,{late}"
+    content = end.join(["Time,Flow,Note", *lines]).encode()
+    expected = read_table(content)
+    monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+    monkeypatch.setattr(bulk, "BLOCK_BYTES", 700)
+    table = read_table(content)
+    pd.testing.assert_frame_equal(table.frame, expected.frame)
+    assert (table.notes, table.missing) == (expected.notes, expected.missing)
 
 
 def mangled(seed):

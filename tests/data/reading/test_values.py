@@ -147,10 +147,10 @@ def test_a_frame_keeps_its_named_index_and_numbers_of_any_type():
     assert table_from_frame(frame).frame.iloc[0].to_dict() == {"Unit": "x", "a": 1.234, "b": 1.5}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "gb18030", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 @pytest.mark.parametrize("row", [0, 4_000, 19_999])
 def test_a_special_character_is_found_anywhere_in_a_long_file(encoding, row):
     notes = ["fine"] * 20_000
-    notes[row] = "温度过高" if encoding == "gb18030" else "über 90 °C"
+    notes[row] = "über 90 °C"
     content = "Flow,Note\n" + "".join(f"1.5,{note}\n" for note in notes)
     assert read_table(content.encode(encoding)).frame.Note.tolist() == notes

@@ -30,7 +30,7 @@ def data_rows(body: Body, header: Header, notes: list[str]) -> Body:
     keep: Mask = filled > 0
     if not keep.any():
         raise FileError(NO_ROWS)
-    empty = np.count_nonzero(~keep[: np.flatnonzero(keep)[-1]])
+    empty = np.count_nonzero(~keep) - np.argmax(keep[::-1])  # those at the end go unsaid
     if empty:
         notes.append(f"{counted(int(empty), 'empty row')} skipped")
 

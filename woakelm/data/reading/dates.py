@@ -14,7 +14,7 @@ from woakelm.data.reading.columns import convert
 from woakelm.data.reading.date_order import DateColumn, DateOrder
 from woakelm.data.reading.draft import Stamps
 from woakelm.data.reading.number_text import plain_characters, read_number
-from woakelm.data.reading.threads import for_each
+from woakelm.data.reading.threads import LONG, for_each
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
@@ -86,7 +86,7 @@ def _split_at_space(text: pa.Array) -> tuple[Distinct, Distinct, Distinct] | Non
     halves = pc.split_pattern(text, " ", max_splits=1)
     if pc.min(pc.list_value_length(halves)).as_py() != 2:
         return None
-    day, rest = for_each(lambda half: distinct(pc.list_element(halves, half)), (0, 1), len(text))
+    day, rest = for_each(lambda half: distinct(pc.list_element(halves, half)), (0, 1), len(text) > LONG)
     extra, clock, zone = _split_by_pattern(pa.array([*rest.texts, None], pa.string()))
     if any(extra.texts) or date_text.NO_DATE in map(date_text.read_date, day.texts):
         return None

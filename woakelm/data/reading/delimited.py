@@ -28,7 +28,6 @@ LARGE_BYTES = 2**22  # from here on, it pays to try the short cut for tidy files
 @dataclass(frozen=True)
 class DelimitedGrid:
     content: bytes  # UTF-8
-    line_count: int
     separator: str
     quote: str
     decimal: Decimal | None
@@ -42,14 +41,13 @@ class DelimitedGrid:
         lengths = Counter(map(len, top))
         usual = max(lengths, key=lambda length: (lengths[length], length == width), default=width)
         width = max(width, usual)
-        limits.check_shape(self.line_count - first_line - _TOP_ROWS, width)
-        has_quotes = self.content.find(self.quote.encode(), start) >= 0
-        bulk = Bulk(pa.py_buffer(self.content).slice(start), self.separator, self.quote, has_quotes, usual)
+        bulk = Bulk(self.content, start, self.separator, self.quote, usual)
+        limits.check_shape(bulk.line_count - _TOP_ROWS, width)
         is_large = len(self.content) > LARGE_BYTES and width == usual
         columns = bulk.as_values(top, self.decimal) if is_large else None
         columns = columns or self._with_odd_rows(bulk, width, first_line, notes)
         body = Body(columns, np.arange(first_line, first_line + len(columns[0])))
-        if has_quotes:
+        if bulk.has_quotes:
             self._check_quotes(body)
         return body
 

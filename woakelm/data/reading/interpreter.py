@@ -18,7 +18,7 @@ from woakelm.data.reading.dates import DAY, EXCEL_EPOCH_DAYS, holds_clocks, hold
 from woakelm.data.reading.decimals import decimal_marks
 from woakelm.data.reading.draft import Column, Draft, Stamps
 from woakelm.data.reading.grid import Body
-from woakelm.data.reading.threads import for_each
+from woakelm.data.reading.threads import LONG, for_each
 from woakelm.data.reading.time_faults import repaired
 from woakelm.data.reading.words import listed, quoted
 from woakelm.data.table import Conventions, ReadOptions, SequelOptions
@@ -62,7 +62,7 @@ class Interpreter:
             used = used[:1]  # every part stays a column, since a model may take it as an input
         before = self.body.columns[: 0 if self.time is None else self.body.columns.index(self.time)]
         rest = [cells for cells in self.body.columns if cells not in used]
-        columns = for_each(self.column, rest, len(self.body.lines))
+        columns = for_each(self.column, rest, len(self.body.lines) > LONG)
         place = sum(cells not in used for cells in before)
         return Draft(columns, stamps, place, tuple(cells.name for cells in parts))
 

@@ -5,8 +5,6 @@ import io
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from woakelm.data.reading import limits
 from woakelm.data.reading.aligned import aligned_rows
 from woakelm.data.reading.delimited import DelimitedGrid
@@ -46,31 +44,21 @@ def open_text(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
 def split_text(content: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
     """The grid of a text in UTF-8."""
     content = content.replace(b"\x00", b"")  # left by fields of fixed width
-    lines = _count(content, "\n") or _count(content, "\r")
-    limits.check_shape(lines - _LINES_OUTSIDE_TABLE, 0)
     separator = _given_separator(options.separator)
     if hint := re.match(rb'(?i)"?sep=([ -~\t])"?[,;]*(?=[\r\n])', content):
         separator, content = separator or _given_separator(hint[1].decode()), content[hint.end() :]
     sample = _sample(content)
     separator, quote = _dialect(sample, separator)
     options = replace(options, separator=separator)
+    # Arrow would take a quote after a space as part of the cell.
+    if separator != " " and f"{separator} {quote}" not in sample:
+        return DelimitedGrid(content, separator, quote, options.decimal), options
+    limits.check_shape((content.count(b"\n") or content.count(b"\r")) - _LINES_OUTSIDE_TABLE, 0)
     if separator == " ":
         return RowGrid(aligned_rows(content.decode())), options
-    if f"{separator} {quote}" in sample:  # Arrow would take a quote after a space as part of the cell
-        rows = csv.reader(
-            io.StringIO(content.decode(), newline=""),
-            delimiter=separator,
-            quotechar=quote,
-            skipinitialspace=True,
-        )
-        return RowGrid(list(rows)), options
-    return DelimitedGrid(content, lines, separator, quote, options.decimal), options
-
-
-def _count(content: bytes, character: str) -> int:
-    """Several times as fast as bytes.count."""
-    pieces = np.array_split(np.frombuffer(content, np.uint8), len(content) // _TOP_BYTES + 1)
-    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
+    lines = io.StringIO(content.decode(), newline="")
+    rows = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    return RowGrid(list(rows)), options
 
 
 def _given_separator(separator: str | None) -> str | None:

@@ -1,4 +1,4 @@
-"""Sharing the columns of a long table among the cores. Arrow and NumPy work outside Python's lock."""
+"""Sharing the work on a long table among the cores. Arrow and NumPy work outside Python's lock."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +12,8 @@ Result = TypeVar("Result")
 LONG = 50_000  # rows
 
 
-def for_each(work: Callable[[Item], Result], columns: Sequence[Item], rows: int) -> list[Result]:
-    if rows < LONG:
-        return list(map(work, columns))
+def for_each(work: Callable[[Item], Result], items: Sequence[Item], is_long: bool) -> list[Result]:
+    if not is_long:
+        return list(map(work, items))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(work, columns))
+        return list(pool.map(work, items))
