@@ -115,7 +115,8 @@ def test_an_earlier_forecast_goes_with_its_model_but_a_file_of_that_name_stays(r
         *QUICK,
     ]
     assert run(*command, "--horizon", 2).code == 0
-    assert (forecast := Path("out/forecast.csv")).exists()
+    forecast = Path("out/forecast.csv")
+    assert forecast.exists()
     run(*command)
     assert not forecast.exists()
     forecast.write_bytes(b"mine")

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -120,3 +121,16 @@ with ending_at_once():
 """
     assert subprocess.call([sys.executable, "-c", script]) == 130
     assert {path.name: path.read_text() for path in tmp_path.glob("out/*")} == {"a": "whole", "b": "whole"}
+
+
+def test_the_start_script_waits_for_a_child_that_is_finishing(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import os, signal, time\n"
+        "signal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+        "time.sleep(0.5); os.kill(os.getppid(), signal.SIGINT); time.sleep(0.6); raise SystemExit(7)",
+        "utf-8",
+    )
+    script = (
+        "import start, sys; start.PYTHON = sys.executable\nexit(start.hand_over('slow', folder=sys.argv[1]))"
+    )
+    assert subprocess.call([sys.executable, "-c", script, tmp_path], cwd=Path(__file__).parents[2]) == 7

@@ -36,9 +36,12 @@ def test_each_kernel(kernel):
     assert_same_under_onnxruntime(tuned(FRAME, "auto", kernel=kernel).predictor)
 
 
-def test_local_models():
+@pytest.mark.parametrize("centres", [None, 15])
+def test_local_models(centres):
     result = tuned(FRAME, "auto")
-    kelm = replace(result.predictor.kelm.design, cell_rows=40).fit(result.X, result.rows.actual)
+    kelm = replace(result.predictor.kelm.design, cell_rows=40, cell_centres=centres).fit(
+        result.X, result.rows.actual
+    )
     assert len(kelm.local) > 5
     assert_same_under_onnxruntime(replace(result.predictor, kelm=kelm))
 

@@ -1,5 +1,7 @@
 """The `woakelm` command."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -43,6 +45,7 @@ def dashboard(
 
 def main() -> None:
     tolerate_any_code_page()
+    atexit.register(gc.freeze)  # spares a last search for garbage among all that the libraries hold
     try:
         with ending_at_once():
             app(prog_name="woakelm")

@@ -38,6 +38,8 @@ def run_batch(
     waiting = folder.having("waiting")
     is_warm = any(plan.settings[target].warm_start for target in waiting)
     work = partial(_tune_one, plan, [entry.overview for entry in history.entries()] if is_warm else [])
+    if waiting and plan.estimate.is_long:
+        monitor.tell(f"{plan.estimate} That is for each target.")
     folder.write_summary()
     _report(folder, monitor)
     for place, ending in workers.each(work, waiting, monitor):

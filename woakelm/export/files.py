@@ -89,7 +89,7 @@ def _check_replaceable(path: Path, inputs: Collection[Path]) -> None:
 
 
 def _rehearse(place: Path) -> None:
-    """Make what is missing of a path inside a draft. Only the system knows which names and places it allows."""
+    """Make what is missing of a path inside a draft. Only the system knows which names it allows."""
     place = place.resolve()
     nearest = next((path for path in (place, *place.parents) if path.exists()), None)
     if nearest is None:

@@ -34,7 +34,7 @@ def connected(address: str) -> Iterator[Cluster]:
         from distributed import Client
     except ImportError:
         raise SettingsError(
-            "--scheduler needs the dask extra. Install it with: pip install 'woakelm[dask]'"
+            '--scheduler needs the extra woakelm[dask]. In the checkout, run: pip install ".[dask]"'
         ) from None
     with warnings.catch_warnings():
         # What matters of Dask's own log and warnings reaches the user as an error of ours.

@@ -11,11 +11,13 @@ from woakelm.data.columns import find_column, match_column, plain, quoted
 from woakelm.data.table import Table
 from woakelm.data.timing.lab import with_lab
 from woakelm.errors import DataError, SettingsError
+from woakelm.workflows.estimate import Estimate, estimate_for
+from woakelm.workflows.footprint import footprint
 from woakelm.workflows.settings import TuneSettings
 
-# Rough needs of one worker, to judge how many fit in memory.
-WORKER_BYTES = 600e6
-BYTES_A_CELL = 150
+PROCESS_BYTES = 250e6  # a worker with its libraries
+COPIES_OF_THE_TABLE = 4  # as sent, as received, as a table and as prepared rows
+COLUMNS_A_LAGGED_INPUT = 2
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,17 @@ class BatchPlan:
     withheld: tuple[str, ...]  # inputs that were asked for, but are targets or are made from one
 
     @property
+    def estimate(self) -> Estimate:
+        """For one target, before its rows are prepared."""
+        settings = next(iter(self.settings.values()))
+        inputs = len(settings.features or self.table.frame.columns)
+        if settings.timing.max_lag or settings.timing.horizon:
+            inputs *= COLUMNS_A_LAGGED_INPUT
+        return estimate_for(len((self.lab or self.table).frame), inputs, settings)
+
+    @property
     def bytes_a_worker(self) -> float:
-        return WORKER_BYTES + BYTES_A_CELL * int(self.table.frame.size)
+        return PROCESS_BYTES + COPIES_OF_THE_TABLE * footprint(self.table) + self.estimate.bytes
 
     def table_for(self, target: str) -> Table:
         if self.lab is None:

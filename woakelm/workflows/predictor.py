@@ -21,6 +21,7 @@ from woakelm.workflows.blockwise import blockwise
 from woakelm.workflows.features import Feature, OperatingPoint, Rows, as_table, point_table
 
 TOO_EARLY = "too little history: the file begins here, or after a gap or a shutdown"
+ROWS_AN_EXPERT = 70  # in a block, since each local expert sets up its kernels anew for every block
 HALVINGS = 16  # in the search for a steady state
 
 
@@ -109,7 +110,7 @@ class Predictor:
         return values if rule.low is None and rule.high is None else np.clip(values, rule.low, rule.high)
 
     def _predictions(self, prepared: Prepared, monitor: Monitor | None = None) -> Floats:
-        values = blockwise(self.predict_prepared, prepared.X, monitor)
+        values = blockwise(self.predict_prepared, prepared.X, monitor, ROWS_AN_EXPERT * len(self.kelm.local))
         return np.where(prepared.early | prepared.missing.all(axis=1), np.nan, values)
 
     def _assessment(self, prepared: Prepared, raw: Floats, offsets: Floats, is_fresh: Mask) -> pd.DataFrame:
