@@ -25,7 +25,8 @@ if ballot.result is None and not workspace.job(KIND):
     if target in table.frame and (cause := kept(why_not_classes, table, target)):
         nothing_yet(f"The target **{literal(target)}** {cause}.", "Data", "Pick a target that is a class")
 
-bar, problem = st.container(horizontal=True, vertical_alignment="center", gap="xsmall"), st.container()
+bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
+problem = st.container()
 dataset, estimate = None, None
 if table:
     button, choices = (bar.container(horizontal=True, gap="xsmall", width="content") for _ in range(2))
@@ -34,7 +35,7 @@ if table:
     with problem:
         try:
             with rows:
-                choose_test_rows(ballot)
+                choose_test_rows(ballot, table)
             with choices:
                 ballot.voting = voting_settings(ballot)
             dataset = current_classes(workspace, table, ballot.test_table)

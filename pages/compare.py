@@ -18,7 +18,8 @@ if target in table.text_columns:
     nothing_yet(words, "Data", "Pick another target")
 contest = open_contest(workspace)
 
-bar, problem = st.container(horizontal=True, vertical_alignment="center", gap="xsmall"), st.container()
+bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
+problem = st.container()
 button, is_ready = bar.container(width="content"), True
 try:
     with bar:

@@ -29,31 +29,34 @@ def past_runs(history: History, entries: list[Entry], workspace: Workspace) -> N
         height="auto" if len(entries) <= 7 else 280,
         on_select="rerun",
         key=f"runs-{entries[0].id}-{len(entries)}",
-        selection_default={"selection": {"rows": [0]}},
     ).selection.rows
     chosen = [entries[row] for row in ticked]
     with errors_shown(stop=False):
         with actions:
-            _actions(history, chosen, workspace)
+            _use(history, chosen or entries[:1], workspace, is_ticked=bool(chosen))
+            _tidy(history, chosen)
         if 2 <= len(chosen) <= MOST_COMPARED:
             _comparison(history, chosen, workspace)
         elif len(chosen) > MOST_COMPARED:
             st.caption(f"Up to {MOST_COMPARED} runs can stand side by side.")
 
 
-def _actions(history: History, chosen: list[Entry], workspace: Workspace) -> None:
-    is_one = len(chosen) == 1
-    reopens = st.button("Reopen", type="primary", icon=":material/open_in_new:", disabled=not is_one)
-    predicts = st.button("Predict with it", icon=":material/online_prediction:", disabled=not is_one)
-    with st.popover("Rename", icon=":material/edit:", disabled=not is_one):
-        if is_one:
-            _rename(history, chosen[0])
-    if st.button("Delete", icon=":material/delete:", disabled=not chosen):
-        _confirm_deletion(history, chosen)
-    if is_one and (reopens or predicts):
+def _use(history: History, chosen: list[Entry], workspace: Workspace, is_ticked: bool) -> None:
+    label, is_blocked = "Reopen" if is_ticked else "Reopen the latest", len(chosen) > 1
+    reopens = st.button(label, "reopen", type="primary", icon=":material/open_in_new:", disabled=is_blocked)
+    predicts = st.button("Predict with it", icon=":material/online_prediction:", disabled=is_blocked)
+    if (reopens or predicts) and not is_blocked:
         with st.spinner("Opening the run…"):
             page = _reopen(history.open(chosen[0].id), workspace)
         go_to("Predict" if predicts else page)
+
+
+def _tidy(history: History, chosen: list[Entry]) -> None:
+    with st.popover("Rename", icon=":material/edit:", disabled=len(chosen) != 1):
+        if len(chosen) == 1:
+            _rename(history, chosen[0])
+    if st.button("Delete", icon=":material/delete:", disabled=not chosen):
+        _confirm_deletion(history, chosen)
 
 
 def _listing(entries: list[Entry]) -> pd.DataFrame:

@@ -1,6 +1,8 @@
 """Streamlit's own sign-in, which an [auth] section in secrets.toml switches on."""
 
+import time
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,6 +13,11 @@ from pages.common.text import literal
 
 
 def asks_for_sign_in() -> bool:
+    return _is_switched_on(int(time.monotonic()))  # a page asks several times, and the answer is on disk
+
+
+@lru_cache(maxsize=1)
+def _is_switched_on(_second: int) -> bool:
     """A secrets file that cannot be read counts too: a slip in it must not open the server to all."""
     if st.secrets.load_if_toml_exists():
         return "auth" in st.secrets

@@ -24,6 +24,7 @@ def test_from_a_file_to_a_vote_its_predictions_and_its_history(serve, visit, tmp
         page.locator("input[type=file]").set_input_files(later)
         expect(page.get_by_text("Test: 40 rows")).to_be_visible()
         page.keyboard.press("Escape")
+        expect(page.get_by_text("The test rows come from later.csv")).to_be_visible()
         press(page, "Members")
         page.get_by_text("AdaBoost").click()
         page.keyboard.press("Escape")
@@ -31,7 +32,7 @@ def test_from_a_file_to_a_vote_its_predictions_and_its_history(serve, visit, tmp
         page.get_by_text("Slow", exact=True).click()
         page.keyboard.press("Escape")
         press(page, "Classify")
-        page.wait_for_function("document.querySelector('.live-chart')?._fullData?.[1].y?.length > 1")
+        page.wait_for_function("document.querySelector('.st-key-vote .chart')?._fullData?.[1].y?.length > 1")
         press(page, "Stop")
         expect(page.get_by_text("of the 40 test rows")).to_be_visible()
 

@@ -8,9 +8,12 @@ from tests.plants import plant
 
 
 def enter(page, label, value):
+    press(page, "Effort")
     box = page.get_by_role("spinbutton", name=label)
     box.fill(str(value))
     box.press("Enter")
+    page.keyboard.press("Escape")
+    expect(box).to_be_hidden()
 
 
 def test_a_race_from_refusal_through_stop_to_downloads(page, run, tmp_path):
@@ -25,7 +28,7 @@ def test_a_race_from_refusal_through_stop_to_downloads(page, run, tmp_path):
     expect(page.get_by_text("minutes.")).to_be_visible()
 
     press(page, "Compare")
-    page.wait_for_function("document.querySelector('.live-chart')?.data?.length >= 12")
+    page.wait_for_function("document.querySelector('.st-key-race .chart')?.data?.length >= 12")
     page.reload()
     press(page, "Stop")
     expect(page.get_by_text("Only finished runs count")).to_be_visible()

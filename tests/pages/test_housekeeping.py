@@ -1,9 +1,11 @@
 import time
 import weakref
 from dataclasses import replace
+from unittest.mock import create_autospec
 
 import numpy as np
 import pytest
+from streamlit.runtime import Runtime
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
@@ -99,3 +101,14 @@ def test_the_footprint_counts_each_thing_once():
     assert footprint({"a": (array, array), "b": [frame, b"x" * 80_000]}) == pytest.approx(1_200_000, rel=0.01)
     result = tuned(plant(100))
     assert footprint(result) > result.X.nbytes + result.trace.positions.nbytes
+
+
+def test_a_closed_session_is_ended_once_it_is_too_late_to_resume(monkeypatch):
+    server = create_autospec(Runtime, instance=True)
+    server.is_active_session.side_effect = "open".__eq__
+    monkeypatch.setattr(Runtime, "_instance", server)
+    now = time.monotonic()
+    monkeypatch.setattr(sessions, "_last_connected", {"open": now - HOUR, "blip": now, "closed": now - HOUR})
+    for _ in range(2):
+        sessions.end_closed_sessions()
+    server.clear_user_info_for_session.assert_called_once_with("closed")

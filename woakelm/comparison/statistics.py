@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.stats import wilcoxon
+import scipy
 
 from woakelm.arrays import Floats
 from woakelm.comparison.race import Race
@@ -81,4 +81,4 @@ def _log_ratios(rival: Floats, reference: Floats) -> Floats:
 def _signed_rank_test(differences: Floats) -> float:
     """Wilcoxon's, two-sided. Seeds on which both ended level say nothing either way."""
     unequal = differences[differences != 0]
-    return float(wilcoxon(unequal).pvalue) if len(unequal) > 1 else 1.0
+    return float(scipy.stats.wilcoxon(unequal).pvalue) if len(unequal) > 1 else 1.0

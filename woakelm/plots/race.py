@@ -28,6 +28,7 @@ SURFACE_SHADES = [[0, "#ffe9a0"], [0.4, "#f3f6dc"], [0.7, "#bcdcd8"], [1, "#86aa
 INK = "#1f2933"  # on the surface, which is light in either theme
 RING = {"symbol": "circle-open", "line_width": 2}
 STAR = {"symbol": "star", "line": {"color": INK, "width": 1}}
+SHADES_A_DECADE = 3
 SURFACE_TICKS = (0.1, 1, 10, 100)  # per cent above the best
 
 CURVES_NOTE = "Lines are medians over the seeds, and bands hold the middle half of the runs."
@@ -104,7 +105,7 @@ def footprints(race: Race) -> go.Figure:
         visited = runs[0].points[:: -(-race.settings.budget // MOST_FOOTPRINTS)]
         ends = np.array([run.best_point for run in runs])
         layers = [
-            go.Contour(ground),
+            go.Heatmap(ground),
             dots(visited[:, 0], visited[:, 1], "Evaluated", INK, size=3, opacity=0.55),
             dots(ends[:, 0], ends[:, 1], "Best of a run", style.CHOSEN, 9, 0.9).update(marker=RING),
             dots([log_c], np.array([log_sigma]), "Best of all", "white", 11, 1).update(marker=STAR),
@@ -144,30 +145,27 @@ def _strips(values: dict[str, Floats], x_title: str) -> go.Figure:
     return figure(boxes, x_title, height=370, showlegend=False).update_yaxes(range=[len(boxes) - 0.5, -0.9])
 
 
-def _ground(surface: Surface) -> go.Contour:
+def _ground(surface: Surface) -> go.Heatmap:
     """Shaded by the logarithm of the excess over the best, or the valley would be all one colour."""
-    every = slice(None, None, 2)
-    rmse = np.sqrt(surface.errors[every, every])
-    excess = np.maximum(100 * (rmse / (surface.least_rmse or 1) - 1), 0.05)
-    return go.Contour(
-        x=surface.log_c[every],
-        y=surface.log_sigma[every],
-        z=np.log10(excess).astype(np.float32),
-        contours={"start": -1, "end": 2, "size": 0.5, "showlines": False},
-        coloraxis="coloraxis",
-        hoverinfo="skip",
-    )
+    excess = np.clip(100 * (np.sqrt(surface.errors) / (surface.least_rmse or 1) - 1), 0.1, 100)
+    shades = np.round(SHADES_A_DECADE * np.log10(excess)).astype(np.int8)
+    return go.Heatmap(x=surface.log_c, y=surface.log_sigma, z=shades, coloraxis="coloraxis", hoverinfo="skip")
 
 
 def _surface_colours() -> dict[str, Any]:
     bar = {
         "title": {"text": "RMSE above the best", "side": "right"},
-        "tickvals": np.log10(SURFACE_TICKS),
+        "tickvals": SHADES_A_DECADE * np.log10(SURFACE_TICKS),
         "ticktext": [f"{tick:g}%" for tick in SURFACE_TICKS],
         "thickness": 12,
         "outlinewidth": 0,
     }
-    return {"colorscale": SURFACE_SHADES, "cmin": -1, "cmax": 2, "colorbar": bar}
+    return {
+        "colorscale": SURFACE_SHADES,
+        "cmin": -SHADES_A_DECADE,
+        "cmax": 2 * SHADES_A_DECADE,
+        "colorbar": bar,
+    }
 
 
 def _frame_panel(chart: go.Figure, axis: str, title: str, is_leftmost: bool, is_lowest: bool) -> None:

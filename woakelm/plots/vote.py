@@ -132,7 +132,9 @@ def class_sizes(data: Dataset) -> go.Figure:
     totals = [f"{total:,}" for total in np.sum(list(sizes.values()), axis=0)]
     bars[-1].update(text=totals, textposition="outside", cliponaxis=False)
     height = min(380, 110 + 40 * len(data.labels))
-    chart = figure(bars, "Rows", height=height, barmode="stack", yaxis=_downwards(_ticks(data.labels)))
+    chart = figure(
+        bars, "Rows", height=height, barmode="stack", margin_r=60, yaxis=_downwards(_ticks(data.labels))
+    )
     return chart.update_traces(orientation="h", hoverinfo="x").update_layout(legend_traceorder="normal")
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from joblib import cpu_count, delayed, effective_n_jobs
-from sklearn import config_context
 
 from woakelm.arrays import Floats, Ints
 from woakelm.progress import Monitor
@@ -99,6 +98,8 @@ def _tasks(name: str, rows: int, folds: Folds) -> list[_Task]:
 
 
 def _run(task: _Task, X: Floats, y: Ints, seed: int) -> _Done | Failed:
+    from sklearn import config_context  # slow to load
+
     try:
         with on_one_thread(), config_context(skip_parameter_validation=True), np.errstate(all="ignore"):
             scorer, found = _fit_and_score(task, X, y, seed)

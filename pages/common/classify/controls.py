@@ -8,6 +8,7 @@ from pages.common.classify.state import KIND, Ballot
 from pages.common.tune import controls
 from pages.common.tune.runs import PACES, pace_of
 from pages.common.upload import uploaded_table
+from woakelm.data.table import Table
 from woakelm.tuning.settings import MOST_ITERATIONS, MOST_WHALES
 from woakelm.voting.fitness import AIMS
 from woakelm.voting.members import MEMBERS
@@ -46,10 +47,11 @@ def voting_settings(ballot: Ballot) -> VotingSettings:
     return VotingSettings(tuple(members), aim, whales, steps, seed)
 
 
-def choose_test_rows(ballot: Ballot) -> None:
+def choose_test_rows(ballot: Ballot, table: Table) -> None:
     controls.split_sizes(ballot.workspace)
     label = "Or test on a file of its own"
-    ballot.test_table = uploaded_table(ballot.workspace, "test-file", label, ballot.settings.reading)
+    options = ballot.settings.reading.following(table.understood.conventions)
+    ballot.test_table = uploaded_table(ballot.workspace, "test-file", label, options)
 
 
 def outlook(ballot: Ballot, estimate: Estimate | None) -> str:

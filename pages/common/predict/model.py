@@ -31,7 +31,7 @@ def model_in_use(workspace: Workspace) -> tuple[Model, str | None]:
         workspace.forget("model")
         _heading(workspace, run.predictor, _origin(run, workspace), can_return=False)
         return run.predictor, run.source.fingerprint
-    _ask_for_model(workspace, can_return=run is not None)
+    return _ask_for_model(workspace, can_return=run is not None)
 
 
 def _ask_for_model(workspace: Workspace, can_return: bool) -> NoReturn:
