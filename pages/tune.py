@@ -64,7 +64,7 @@ with button:
     start_button(
         workspace, TUNE, "Tune", partial(start_tuning, workspace), not errors, not is_done, width="stretch"
     )
-    if cost and cost.is_long and not errors:
+    if cost and cost.is_long and not errors and not is_done:
         st.caption(literal(str(cost)))
 with heading:
     if view:

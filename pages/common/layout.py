@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.common.charts import fetch_plotly_early
 from pages.common.visitor import remember_browser
-from pages.common.workspace import Workspace, open_workspace
+from pages.common.workspace import Workspace, open_workspace, workspaces
 
 ASSETS = Path(__file__).parent / "assets"
 LOGO = f"data:image/svg+xml,{quote((ASSETS / 'whale.svg').read_text('utf-8'))}"
@@ -87,7 +87,7 @@ def nothing_yet(words: str, page: str, label: str) -> NoReturn:
 @st.fragment
 def tabbed(tabs: Mapping[str, Callable[..., object]], key: str, *arguments: object) -> None:
     """Only the open tab is worked out, as `tabs[name](*arguments)`. A click in it reruns nothing else."""
-    open_workspace()  # which counts as use
+    workspaces().note_use(st.session_state.workspace)
     with open_tab(list(tabs), key) as name:
         tabs[name](*arguments)
 

@@ -140,6 +140,10 @@ class Workspaces:
             self._all[workspace.id] = workspace
             return workspace
 
+    def note_use(self, name: str) -> None:
+        if workspace := self._all.get(name):
+            workspace.last_seen = time.monotonic()
+
     def sweep(self, now: float | None = None) -> None:
         """Free what has been abandoned. A run under way ends with its best so far, in the history."""
         with self._lock:

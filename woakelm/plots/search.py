@@ -66,11 +66,11 @@ def _search(trace: Trace, **layout: Any) -> go.Figure:
     return figure(
         [*_footprints(trace), *_pod(trace, trace.iterations)],
         height=350,
-        xaxis=axis("Iteration", domain=[0, 0.45], range=_padded(0, trace.planned_iterations)),
+        xaxis=axis("Iteration", domain=[0, 0.48], range=_padded(0, trace.planned_iterations)),
         yaxis=axis(FITNESS, range=_padded(lowest, highest, least=0.005 * highest)),
-        xaxis2=axis(LOG_C, domain=[0.55, 1], range=_padded(low_c, high_c), anchor="y2"),
-        yaxis2=axis(LOG_SIGMA, range=_padded(low_sigma, high_sigma), anchor="x2"),
-        legend={"x": 1, "xanchor": "right"},
+        xaxis2=axis(LOG_C, domain=[0.52, 1], range=_padded(low_c, high_c), anchor="y2"),
+        yaxis2=axis(LOG_SIGMA, range=_padded(low_sigma, high_sigma), anchor="x2", side="right"),
+        legend={"orientation": "v", "x": 0.48, "xanchor": "right", "yanchor": "top"},
         shapes=[{"type": "rect", "line": edge, "layer": "below", **box}],
         **layout,
     )
@@ -144,12 +144,12 @@ def _replay_controls(steps: list[int]) -> dict[str, Any]:
     look = {"bgcolor": "#e6e9ed", "borderwidth": 0, "font": {"color": "#1f2933"}, "yanchor": "bottom"}
     buttons = [animate("▶ Replay", None, 350), animate("Pause", [None], 0)]
     menu = {"type": "buttons", "direction": "left", "x": 0, "xanchor": "left", "y": 1.02, "showactive": False}
-    slider = {"x": 0, "y": 1, "len": 0.45, "pad": {"l": 140}, "ticklen": 0, "minorticklen": 0}
+    slider = {"x": 0, "y": 1, "len": 1, "pad": {"l": 140}, "ticklen": 0, "minorticklen": 0}
     stops = [{**animate("", [str(step)], 0), "value": str(step)} for step in steps]
     return {
         "updatemenus": [{**menu, **look, "buttons": buttons}],
         "sliders": [
             {**slider, **look, "currentvalue": {"visible": False}, "active": len(steps) - 1, "steps": stops}
         ],
-        "margin": {"t": 45},
+        "margin": {"t": 40},
     }

@@ -18,7 +18,7 @@ def forecast_tab(result: TuneResult) -> None:
     if frame.empty:
         st.info("The file ends in a shutdown or too soon after a gap, so there is nothing to forecast from.")
         return
-    curves, numbers = st.columns([5, 2], gap="medium")
+    curves, numbers = st.columns([2, 1], gap="medium")
     with curves:
         kept_chart(timing.forecast_curves, result.rows, result.forecast, result.predictor.target_label)
         st.caption(timing.FORECAST_NOTE)
@@ -29,7 +29,7 @@ def forecast_tab(result: TuneResult) -> None:
             shown["Time"] = shown["Time"].dt.strftime(
                 "%d %b %H:%M" + ":%S" * bool(shown["Time"].dt.second.any())
             )
-        with st.container(height=300, border=False):
+        with st.container(height=300, border=False, key="forecast"):
             show.table(shown)
 
 

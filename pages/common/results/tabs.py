@@ -37,10 +37,8 @@ def fit_tab(result: TuneResult) -> None:
         kept_chart(fit.curves, rows, None if shown == "all" else shown, label, result.split == "time")
     with parity:
         kept_chart(fit.parity, rows, label)
-    scores, baselines = st.columns(2, gap="medium")
-    with scores:
+    with st.container(key="scores"):
         show.table(kept(tables.scores_table, result).round(DIGITS))
-    with baselines:
         if result.scores.baselines:
             show.table(kept(tables.baselines_table, result).round(DIGITS))
         else:

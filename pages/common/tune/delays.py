@@ -15,7 +15,7 @@ from woakelm.data.timing.clock import duration
 from woakelm.data.timing.lags import Lags
 from woakelm.plots.timing import PROFILE_NOTE, delay_profile, delay_words
 
-ACROSS, MOST_CARDS = 4, 12
+FIRST_CARDS, MOST_CARDS = 8, 12
 FOUND = -1
 
 
@@ -27,15 +27,12 @@ def delay_cards(workspace: Workspace, dataset: Dataset, expanded: bool) -> None:
 def _cards(workspace: Workspace, dataset: Dataset, lags: Lags) -> None:
     names = list(dataset.profiles)
     st.caption(f"{PROFILE_NOTE} You can overrule it.")
-    cards = st.container(gap="xsmall")
+    cards = st.container(gap="xsmall", key="delay-cards")
     if len(names) > MOST_CARDS:
-        names = st.multiselect("Inputs shown", names, names[: 2 * ACROSS], max_selections=MOST_CARDS)
-    for start in range(0, len(names), ACROSS):
-        for cell, name in zip(
-            cards.columns(ACROSS, gap="xsmall"), names[start : start + ACROSS], strict=False
-        ):
-            with cell.container(gap=None):
-                _card(workspace, dataset, lags, name)
+        names = st.multiselect("Inputs shown", names, names[:FIRST_CARDS], max_selections=MOST_CARDS)
+    for name in names:
+        with cards.container(gap=None):
+            _card(workspace, dataset, lags, name)
 
 
 def _card(workspace: Workspace, dataset: Dataset, lags: Lags, name: str) -> None:
