@@ -91,9 +91,10 @@ def _watch(job: Job[Any], draw: Callable[[Job[Any]], object]) -> None:
 def _rerun_at_its_end(job: Job[Any]) -> None:
     """Waiting here for most of a poll shows the end at once."""
     for _ in range(int(0.7 * POLL_SECONDS / GLANCE_SECONDS)):
-        if job.finished.wait(GLANCE_SECONDS):
-            st.rerun()
+        has_ended = job.finished.wait(GLANCE_SECONDS)
         st.session_state.get("workspace")  # at which Streamlit gives way to a click that waits
+        if has_ended:  # only now, or this rerun would overrule a link that was just clicked
+            st.rerun()
 
 
 def _status(job: Job[Any], place: int) -> str:
