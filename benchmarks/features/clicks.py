@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -9,7 +10,7 @@ from statistics import median
 from tests.browser.conftest import serving
 
 HERE = Path(__file__).parent
-REPEATS = 5
+REPEATS = 3
 
 # Ends when the script has run and the page has stopped changing, so drawing a chart counts.
 UNTIL_STILL = """(target) => new Promise((done, fail) => {
@@ -30,6 +31,15 @@ UNTIL_STILL = """(target) => new Promise((done, fail) => {
 
 def click_seconds(target):
     return target.evaluate(UNTIL_STILL)
+
+
+def seconds_until(page, words, act):
+    """For work that goes on after the script has run."""
+    start = time.perf_counter()
+    act()
+    shows = "(words) => document.querySelector('[data-testid=stMain]')?.textContent.includes(words)"
+    page.wait_for_function(shows, arg=words, polling=20)
+    return time.perf_counter() - start
 
 
 def back_and_forth(there, back):

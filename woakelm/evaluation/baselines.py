@@ -55,4 +55,5 @@ def _elm(X: Floats, y: Floats, new: Floats, rng: np.random.Generator) -> Floats:
     rows = slice(None, None, -(-len(X) // MOST_ELM_ROWS))
     slope, intercept = ridge(np.tanh(X[rows] @ weights + biases), y[rows])
     outputs = [np.tanh(new[block] @ weights + biases) @ slope for block in blocks(len(new), MOST_ELM_ROWS)]
-    return np.concatenate(outputs) + intercept
+    predictions: Floats = np.concatenate(outputs) + intercept
+    return predictions

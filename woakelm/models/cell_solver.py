@@ -49,7 +49,7 @@ class CellSolver:
             slope = design.linear[:-1] * (weights @ self.rows[centres])
             intercept = design.linear[-1] * weights.sum()
         if design.drift:
-            intercept += design.drift.carry_over(len(self.y) - 1 - centres) @ weights / design.C
+            intercept += float(design.drift.carry_over(len(self.y) - 1 - centres) @ weights) / design.C
         return Expert(centres, weights, slope, float(intercept)), errors
 
     def _exactly(self, members: Ints, features: Floats) -> tuple[Ints, Floats, Floats]:

@@ -55,7 +55,8 @@ class Estimate:
 
 
 def estimate(data: Dataset, settings: TuneSettings) -> Estimate:
-    return estimate_for(*data.X.shape, settings, in_time_order=data.split == "time")
+    rows, columns = data.X.shape
+    return estimate_for(rows, columns, settings, in_time_order=data.split == "time")
 
 
 def estimate_for(rows: int, columns: int, settings: TuneSettings, in_time_order: bool = True) -> Estimate:
