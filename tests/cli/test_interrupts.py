@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -39,7 +40,7 @@ def interrupt(process):
     os.killpg(process.pid, signal.SIGINT)
     out, err = process.communicate(timeout=30)
     until(lambda: all(map(has_ended, children)), seconds=30)
-    return process.returncode, out, err
+    return process.returncode, out, re.sub(r"\ATuning on .*\n", "", err)
 
 
 @pytest.mark.parametrize("seconds", [0.5, 3])

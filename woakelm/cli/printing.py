@@ -52,8 +52,11 @@ def print_diagnosis(diagnosis: Diagnosis) -> None:
 def progress_shown() -> Iterator[Monitor]:
     """On stderr: what the work has to tell and, if that is a terminal, a bar."""
     console = _console(stderr=True)
+    if not console.is_terminal:
+        yield Monitor(on_words=warn)
+        return
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with ProgressBar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with ProgressBar(*columns, console=console, transient=True) as bar:
         task = bar.add_task("Reading", total=1.001)  # a finished bar would stop its clock between stages
 
         def show(progress: Progress) -> None:
