@@ -55,21 +55,20 @@ def summary(settings: TuneSettings, table: Table, view: View) -> None:
         legend += "<span>Training rows take turns to validate.</span>"
     is_ordered = (settings.split.kind or dataset.split) == "time"
     st.html(
-        f'<div class="split"><p>{_purpose(settings, table, dataset)}</p>'
+        f'<div class="split"><p>{_purpose(table, dataset)}</p>'
         f'<div class="bar" style="{_bar(counts, is_ordered)}"></div><div class="legend">{legend}</div></div>'
     )
 
 
-def _purpose(settings: TuneSettings, table: Table, dataset: Dataset) -> str:
-    preparation, timing = dataset.preparation, settings.timing
-    target = f"<strong>{escape(table.label(preparation.target))}</strong>"
-    count = len(preparation.features)
-    inputs = f"{count:,} input{'s' * (count != 1)}" if count else "its own past"
-    if timing.horizon and preparation.lags:
-        return (
-            f"A forecast of {target}, {duration(timing.horizon, preparation.lags.step)} ahead, from {inputs}."
-        )
-    return f"A {'soft sensor for' if timing.looks_back else 'model of'} {target} from {inputs}."
+def _purpose(table: Table, dataset: Dataset) -> str:
+    preparation, lags = dataset.preparation, dataset.preparation.lags
+    target, count = f"<strong>{escape(table.label(preparation.target))}</strong>", len(preparation.features)
+    sources = ["its own past"] if lags and lags.past else []
+    sources += [f"{count:,} input{'s' * (count > 1)}"] if count else []
+    origin = " and ".join(sources) or "the calendar"
+    if lags and lags.settings.horizon:
+        return f"A forecast of {target}, {duration(lags.settings.horizon, lags.step)} ahead, from {origin}."
+    return f"A {'soft sensor for' if lags else 'model of'} {target} from {origin}."
 
 
 def _counts(dataset: Dataset) -> dict[str, int]:
