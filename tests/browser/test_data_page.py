@@ -1,9 +1,12 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.steps import open_tab, pick, says, settle
 
 
 def plant_csv(name="plant.csv", start="2024-03-13", rows=200, **extra):
@@ -25,35 +28,31 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
-def settle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator("[data-stale=true]")).to_have_count(0)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    expect(page.get_by_role("tabpanel", name=name)).not_to_be_empty()
-    settle(page)
-
-
-def pick(page, label, option):
-    box = page.get_by_role("combobox", name=label).first
-    box.scroll_into_view_if_needed()
-    settle(page)
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def says(page, words):
-    expect(page.get_by_text(words).first).to_be_visible()
-
-
 @pytest.fixture
 def sample(page):
     press(page, "Desulphurisation unit")
     says(page, "2,389 of 2,500 rows and 10 inputs")
     return page
+
+
+@pytest.mark.parametrize(
+    ("name", "way", "verdict"),
+    [("Desulphurisation unit", "Tune", "Good fit"), ("Pump faults", "Classify", "The vote")],
+)
+def test_a_verdict_on_a_sample_is_three_clicks_away(page, name, way, verdict):
+    page.evaluate("window.clicks = 0; document.addEventListener('click', () => clicks++, true)")
+    for label in (name, f"Continue to {way}", re.compile(f"^(play_arrow )?{way}$")):
+        button = page.get_by_role("button", name=label)
+        expect(button).to_be_in_viewport(ratio=1)
+        button.click()
+    expect(page.get_by_text(verdict).first).to_be_in_viewport()
+    assert page.evaluate("clicks") == 3
+
+
+def test_every_tab_fits_a_laptop_screen(sample):
+    for name in sample.get_by_role("tab").all_inner_texts():
+        open_tab(sample, name)
+        expect(sample.get_by_role("tabpanel", name=name)).to_be_in_viewport(ratio=0.97)
 
 
 def test_a_default_is_undone_with_one_click_and_the_choice_outlasts_the_page(sample):
@@ -114,6 +113,9 @@ def test_errors_lose_neither_the_upload_nor_the_settings(page):
     upload(page, plant_csv(Fixed=1, **{"![x](x.png) <b>grade</b>": ["A", "B"] * 100}))
     pick(page, "Target", "![x](x.png) <b>grade</b>")
     expect(page.get_by_role("button", name="Continue to Classify")).to_be_enabled()
+    for tab in ("Quality", "Correlation", "Preview"):
+        open_tab(page, tab)
+        expect(page.get_by_role("tabpanel", name=tab)).to_contain_text("![x](x.png) <b>grade</b>")
     pick(page, "Target", "Fixed")
     says(page, "'Fixed' is constant")
     expect(page.get_by_role("button", name="Continue to Tune")).to_be_disabled()
@@ -135,6 +137,31 @@ def test_several_files_are_stacked_and_the_reading_can_be_corrected(page):
     says(page, "All 200 rows")
     pick(page, "Time column", "No time column")
     says(page, "1 column left out")
+
+
+def test_a_long_list_of_inputs_waits_behind_a_button(page):
+    tags = {f"Tag {tag}": np.random.default_rng(tag).normal(size=200) for tag in range(70)}
+    upload(page, plant_csv(**tags))
+    says(page, "72 inputs")
+    press(page, "Choose the inputs")
+    page.get_by_role("combobox", name="Inputs").press("Backspace")
+    says(page, "71 inputs")
+    page.keyboard.press("Escape")
+    settle(page)
+    press(page, "Default inputs")
+    says(page, "72 inputs")
+
+
+def test_a_failed_upload_loses_no_lab_file(sample):
+    open_tab(sample, "Lab file")
+    press(sample, "Use this plant's lab file")
+    says(sample, "198 of 2,500 rows")
+    upload(sample, file("empty.csv", b"\n"))
+    press(sample, "Go back to")
+    says(sample, "198 of 2,500 rows")
+    press(sample, "Samples")
+    sample.get_by_role("menuitem", name="Desulphurisation unit").click()
+    says(sample, "2,389 of 2,500 rows")
 
 
 def test_an_ambiguous_date_is_settled_with_one_click(page):

@@ -1,29 +1,14 @@
 import json
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
-from playwright.sync_api import TimeoutError, expect
+from playwright.sync_api import expect
 
+from tests.browser.steps import pick
 from tests.browser.test_main_path import download, open_page, press
 from tests.timed_plants import load_plant
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
-
-
-def pick(page, label, option):
-    """A list closes when the page moves under it, as while an expander opens and its charts are drawn."""
-    box, wanted = (
-        page.get_by_role("combobox", name=label),
-        page.get_by_role("option", name=option, exact=True),
-    )
-    for _ in range(10):
-        box.click()
-        with suppress(TimeoutError):
-            wanted.click(timeout=2_000)
-            return
-        page.keyboard.press("Escape")
-    raise AssertionError(f"{label} does not offer {option}")
 
 
 def upload(page, label, file):
@@ -54,7 +39,7 @@ def test_from_a_lab_file_through_lags_to_new_rows(page):
 
     open_page(page, "Predict")
     expect(page.get_by_text("of rows before it")).to_be_visible()
-    upload(page, "New rows", SAMPLES / "simulated_desulphurisation.csv")
+    upload(page, "rows to predict", SAMPLES / "simulated_desulphurisation.csv")
     expect(page.get_by_text("for want of history")).to_be_visible()
     page.locator("summary", has_text="Lab results").click()
     upload(page, "Lab results for these rows", SAMPLES / "simulated_desulphurisation_lab.csv")

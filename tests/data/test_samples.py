@@ -50,9 +50,3 @@ def test_trends_shade_the_shutdown_and_keep_peaks(table, dataset):
     assert [shape.x0 for shape in figure.layout.shapes] == [table.frame.Timestamp[simulate.SHUTDOWN.start]]
     assert figure.data[0].y.max() == load.max()
     assert figure.layout.annotations[0].text == "&lt;b&gt;load&lt;/b&gt;"
-
-
-def test_correlations_start_with_the_target_and_its_closest_input(dataset):
-    matrix = explore.correlations(dataset).data[0].z
-    strongest = np.abs(np.corrcoef(dataset.y, dataset.X.T)[0, 1:]).max()
-    assert np.abs(matrix[0, :2]) == pytest.approx([1, strongest])

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from woakelm.arrays import Floats, Ints
 from woakelm.data.categories import suits_classify
 from woakelm.data.cleaning import CleaningSettings, suspects
-from woakelm.data.cleaning.sequences import present, repeats, runs, thinned
+from woakelm.data.cleaning.sequences import ROWS_FOR_STATISTICS, present, repeats, runs, thinned
 from woakelm.data.cleaning.shutdowns import SHORTEST, is_live
 from woakelm.data.cleaning.values import ValueRule, learn_rules
 from woakelm.data.columns import numbers, time_order
@@ -39,15 +40,31 @@ class ColumnQuality:
 
 
 def suggest_target(table: Table) -> str:
-    """A first guess: a column named as the target or, as is the custom, the last numeric one that varies."""
-    names = table.number_columns[::-1]
-    names.sort(key=lambda name: not TARGET_NAME.search(name))
+    """A first guess: a column named as the target or, as is the custom, the last numeric one that varies.
+
+    A file that ends with its clock, as load records do, has put the measurement first instead.
+    """
+    names = table.number_columns
+    if names and not _tells_the_time(table, names[-1]):
+        names = names[::-1]
+    names = sorted(names, key=lambda name: not TARGET_NAME.search(name))
     for name in names:
         values = numbers(table, name)
         is_counter = suspects.why_counter(name, values, np.arange(len(values)), table.time_column is not None)
         if not suspects.why_unusable(values) and not is_counter:
             return name
     return names[0] if names else ""
+
+
+def _tells_the_time(table: Table, name: str) -> bool:
+    """Whether a column changes through the day, and in the same way on every day."""
+    times = table.local_times()
+    if times is None:
+        return False
+    first = pd.Series(times[:ROWS_FOR_STATISTICS])
+    values = pd.Series(numbers(table, name)[: len(first)])
+    levels = values.groupby(first - first.dt.normalize()).nunique()
+    return bool(values.nunique() > 1 and 2 * len(levels) <= first.nunique() and levels.max() == 1)
 
 
 def suggest_class(table: Table) -> str | None:

@@ -14,7 +14,7 @@ from pages.common.data.rules import own_cleaning
 from pages.common.data.settings_file import save_settings, settings_uploader
 from pages.common.data.trends import trends
 from pages.common.layout import open_tab
-from pages.common.workspace import Workspace, open_workspace
+from pages.common.workspace import Workspace, workspaces
 
 
 def _cleaning(workspace: Workspace, loaded: Loaded) -> None:
@@ -43,13 +43,13 @@ TABS: dict[str, Callable[[Workspace, Loaded], None]] = {
 
 
 def details(workspace: Workspace) -> None:
-    _tabs(_state(workspace))
+    _tabs(workspace, _state(workspace))
 
 
 @st.fragment
-def _tabs(drawn_for: object) -> None:
+def _tabs(workspace: Workspace, drawn_for: object) -> None:
     """A click here reruns only the tabs, unless it has changed what the rest of the page was drawn for."""
-    workspace = open_workspace()
+    workspaces().note_use(workspace.id)
     if _state(workspace) == drawn_for and isinstance(loaded := load(workspace), Loaded):
         with open_tab(list(TABS), "data-tab") as name:
             TABS[name](workspace, loaded)

@@ -46,7 +46,7 @@ def correlation_grid(matrix: pd.DataFrame) -> str:
 
 
 def _cell(value: object) -> str:
-    if pd.isna(value):  # type: ignore[call-overload]
+    if pd.isna(value):
         return ""
     if isinstance(value, float):  # a code keeps its digits, and a reading loses the noise of its storage
         return f"{value:.15g}" if value.is_integer() else f"{value:.7g}"

@@ -8,7 +8,6 @@ import streamlit as st
 
 from pages.common.data.desk import desk_of, open_files
 from pages.common.data.settings_file import settings_uploader
-from pages.common.layout import folded
 from pages.common.widgets import take_files
 from pages.common.workspace import Workspace
 from woakelm.data.reading import NamedBytes
@@ -59,7 +58,8 @@ def welcome(workspace: Workspace) -> None:
                 st.caption(sample.purpose, text_alignment="center")
     for column, (title, words) in zip(st.columns(len(STEPS), border=True), STEPS.items(), strict=True):
         column.markdown(f"**{title}**  \n:gray[{words}]")
-    folded("Start from saved settings", partial(settings_uploader, workspace))
+    with st.expander("Start from saved settings"):
+        settings_uploader(workspace)
 
 
 def other_file(workspace: Workspace) -> None:
