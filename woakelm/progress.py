@@ -40,6 +40,10 @@ class Progress:
     trace: Trace | None = None  # while a search runs
 
 
+class StoppedError(Exception):
+    """Abandons work of which half is of no use."""
+
+
 class Monitor:
     """Carries progress out of a run and a request to stop into it. A stopped run keeps its best so far."""
 
@@ -65,6 +69,16 @@ class Monitor:
         inner = Monitor(lambda progress: self.report(stage, progress.fraction))
         inner._stop = self._stop
         return inner
+
+    def abandoning(self) -> Monitor:
+        """A monitor whose next report after a stop raises `StoppedError`."""
+
+        def report(progress: Progress) -> None:
+            self.report(progress.stage, progress.fraction)
+            if self.stopped:
+                raise StoppedError
+
+        return Monitor(report)
 
     def stop(self) -> None:
         self._stop.set()

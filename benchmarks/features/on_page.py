@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from benchmarks.features.clicks import back_and_forth, click_seconds, seconds_until
-from benchmarks.features.inputs import MAX_LAG
+from benchmarks.features.inputs import GRADE, MAX_LAG
 from tests.browser.conftest import serving
 from tests.browser.steps import pick, settle
 
@@ -25,7 +25,7 @@ def timings(inputs, browser, with_clicks):
         user.go_to("Results")
         yield from user.downloads("Tune")
         user.go_to("Predict")
-        yield "Predict a file", seconds_until(page, "Predictions (CSV)", partial(user.upload, inputs.plant))
+        yield "Predict a file", seconds_until(page, "lie inside", partial(user.upload, inputs.plant))
         user.go_to("History")
         yield "Reopen a run", user.press("Reopen the latest", "Refit on all rows")
         user.go_to("Compare")
@@ -36,6 +36,8 @@ def timings(inputs, browser, with_clicks):
 
         yield from _other_runs(user, inputs)
         user.load(inputs.graded)
+        pick(page, "Target", GRADE)
+        settle(page)
         user.go_to("Classify")
         yield "Classify", user.press("Classify", "Workbook")
         yield from user.downloads("Classify")
@@ -100,14 +102,19 @@ class User:
         return self.press("Tune", "See the results")
 
     def downloads(self, name):
-        click_seconds(self.button("More"))
-        buttons = self.page.get_by_test_id("stDownloadButton").locator("button:visible")
-        for at in range(buttons.count()):
-            start = time.perf_counter()
-            with self.page.expect_download() as arriving:
-                buttons.nth(at).dispatch_event("click")
-            arriving.value.path()
-            yield f"{name}: {arriving.value.suggested_filename}", time.perf_counter() - start
+        for place in ("stMain", "stPopoverBody"):
+            if place == "stPopoverBody":
+                click_seconds(self.button("More"))
+            buttons = self.page.get_by_test_id(place).get_by_test_id("stDownloadButton")
+            for button in buttons.locator("button:visible").all():
+                start = time.perf_counter()
+                with self.page.expect_download() as arriving:
+                    button.dispatch_event("click")
+                arriving.value.path()
+                yield f"{name}: {arriving.value.suggested_filename}", time.perf_counter() - start
+                settle(self.page)
+                if place == "stPopoverBody" and not buttons.count():  # a download has closed the menu
+                    click_seconds(self.button("More"))
         self.page.keyboard.press("Escape")
 
     def clicks(self):

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 
-from tests.plants import plant
+from tests.plants import plant, tuned
 from woakelm import WOAKELMRegressor
+from woakelm.progress import Monitor
 from woakelm.tuning import holdout
 from woakelm.tuning.holdout import HoldoutObjective
 
@@ -49,3 +50,11 @@ def test_exported_parameters_reproduce_the_model_in_another_tool():
 def test_bounds_are_obeyed(bounds):
     found = WOAKELMRegressor("classic", log_c=bounds, log_sigma=bounds).fit(X, Y).best_params_
     assert all(10 ** bounds[0] <= found[name] <= 10 ** bounds[1] for name in ("C", "sigma"))
+
+
+def test_a_stop_does_not_wait_for_the_final_fit_of_a_large_table():
+    monitor = Monitor(lambda progress: progress.trace and progress.trace.iterations == 3 and monitor.stop())
+    result = tuned(plant(8000), monitor=monitor)
+    assert result.predictor.kelm.fitted_rows == 2000
+    assert "on 2,000 of the 6,800 rows" in result.notes[0]
+    assert result.scores.metrics["test"].rmse < 0.12

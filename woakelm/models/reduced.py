@@ -32,7 +32,7 @@ class ReducedSolver:
     def fit(self, X: Floats, y: Floats, report: Report | None = None) -> Floats:
         """A weight for each centre."""
         gram, moments = np.eye(len(self.chosen)) / self._C, np.zeros(len(self.chosen))
-        for block in blocks(len(X), BLOCK_ROWS):
+        for block in blocks(len(X), max(BLOCK_ROWS, len(moments))):
             if report:
                 report(block.start / len(X))
             features = _lower_times(self._whitening, self._kernel(X[block], self._centres).T)

@@ -18,7 +18,7 @@ from woakelm.tuning.crossed import CrossedObjective, scored_rows
 from woakelm.tuning.finish import finish
 from woakelm.tuning.lattice import Lattice
 from woakelm.tuning.patches import Effort, cut_patches
-from woakelm.tuning.records import Tuned
+from woakelm.tuning.records import Tuned, stopped_note
 from woakelm.tuning.settings import LOG_C_LIMITS, Bounds, SearchSettings
 from woakelm.tuning.study import Study
 from woakelm.tuning.whales import best_of, optimizer_for
@@ -43,10 +43,7 @@ def tune_crossed(study: Study, settings: SearchSettings, monitor: Monitor) -> Tu
     log_c, log_sigma = best_of(trace)
     study, model, held_out = finish(study.at(10**log_c, 10**log_sigma), monitor)
     if study.is_hurried:
-        notes.append(
-            f"The run was stopped, so the model was fitted quickly, on {model.fitted_rows:,} of the "
-            f"{len(held_out):,} rows. Let a run finish for a better one."
-        )
+        notes.append(stopped_note(model.fitted_rows, len(held_out)))
     elif len(objective.patches) > len(study.folds):
         notes.append(
             f"The search scored {scored_rows(objective.patches):,} rows, each from the "

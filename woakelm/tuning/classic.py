@@ -8,16 +8,17 @@ from woakelm.models.kelm import KELM, Design, Expert
 from woakelm.models.parallel import single_threaded_blas
 from woakelm.models.scaling import Scaling
 from woakelm.optimizers.driver import minimise
-from woakelm.progress import Monitor
+from woakelm.progress import Monitor, StoppedError
 from woakelm.tuning.holdout import HoldoutObjective
 from woakelm.tuning.mesh import Mesh
-from woakelm.tuning.records import Problem, Tuned
+from woakelm.tuning.records import Problem, Tuned, stopped_note
 from woakelm.tuning.settings import SearchSettings
 from woakelm.tuning.whales import best_of, optimizer_for
 
 LOG_C = (-2.0, 3.0)
 LOG_SIGMA = (-2.0, 1.0)
 MOST_SEARCH_ROWS = 2_000
+QUICK_ROWS = 5_000  # so few are fitted in full even after a stop
 
 
 class SearchRows:
@@ -60,7 +61,11 @@ def tune_classic(problem: Problem, settings: SearchSettings, monitor: Monitor) -
     notes: tuple[str, ...] = ()
     if count < len(rows.train):
         notes = (f"The search saw {count:,} of the {len(rows.train):,} training rows, spread evenly.",)
-    return Tuned(design.fit(X, y, monitor), trace, held_out, "holdout", rows.objective, notes=notes)
+    try:
+        model = design.fit(X, y, monitor.abandoning() if len(y) > QUICK_ROWS else monitor)
+    except StoppedError:
+        model, notes = searched, (stopped_note(count, len(y)),)
+    return Tuned(model, trace, held_out, "holdout", rows.objective, notes=notes)
 
 
 def _representative(rows: Ints, rng: np.random.Generator) -> Ints:

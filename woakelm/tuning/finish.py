@@ -1,6 +1,5 @@
 """After a cross-validated search: the final model, and predictions for rows held out of it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -8,41 +7,32 @@ import numpy as np
 from woakelm.arrays import Floats
 from woakelm.models.kelm import KELM
 from woakelm.models.solve import FITTING
-from woakelm.progress import Monitor
+from woakelm.progress import Monitor, StoppedError
 from woakelm.tuning.study import Study
 from woakelm.tuning.wide_cells import beats_narrow_cells, with_wide_cells
 
 CHECKING = "Predicting held-out rows"
 
 
-class _StoppedError(Exception):
-    """Abandons a fit that would keep the user waiting."""
-
-
 def finish(study: Study, monitor: Monitor) -> tuple[Study, KELM, Floats]:
     """The study comes back too, as its cells may have become wide or, after a stop, hurried."""
-
-    def report_or_abandon(stage: str, fraction: float) -> None:
-        monitor.report(stage, fraction)
-        if monitor.stopped and study.can_hurry:
-            raise _StoppedError
-
-    with suppress(_StoppedError):
+    watched = monitor.abandoning() if study.can_hurry else monitor
+    with suppress(StoppedError):
         if wide := with_wide_cells(study):
-            model, held_out = _fit_and_check(wide, report_or_abandon)
+            model, held_out = _fit_and_check(wide, watched)
             if beats_narrow_cells(held_out, study):
                 return wide, model, held_out
-        return study, *_fit_and_check(study, report_or_abandon)
+        return study, *_fit_and_check(study, watched)
     hurried = study.hurried()
-    return hurried, *_fit_and_check(hurried, monitor.report)
+    return hurried, *_fit_and_check(hurried, monitor)
 
 
-def _fit_and_check(study: Study, report: Callable[[str, float], None]) -> tuple[KELM, Floats]:
+def _fit_and_check(study: Study, monitor: Monitor) -> tuple[KELM, Floats]:
     X, y, used = study.problem.X, study.problem.y, study.used
     held_out = np.full(len(y), np.nan)
 
     def step(stage: str, done: int = 0, of: int = 1) -> Monitor:
-        return Monitor(lambda progress: report(stage, (done + progress.fraction) / of))
+        return Monitor(lambda progress: monitor.report(stage, (done + progress.fraction) / of))
 
     first, design = study.folds[0]
     if first.leaves_one_out and design is study.design:

@@ -65,3 +65,10 @@ class Tuned:
     landscape: Landscape
     selection: Selection | None = None
     notes: tuple[str, ...] = ()  # what an engineer should know of how the search went
+
+
+def stopped_note(fitted: int, rows: int) -> str:
+    return (
+        f"The run was stopped, so the model was fitted quickly, on {fitted:,} of the {rows:,} rows. "
+        "Let a run finish for a better one."
+    )

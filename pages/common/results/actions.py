@@ -1,6 +1,5 @@
 """What can be done with a result: take it away, search again, or refit it for use."""
 
-from concurrent.futures import CancelledError
 from functools import partial
 from importlib.util import find_spec
 
@@ -14,7 +13,7 @@ from woakelm.evaluation.convergence import bounds_hit, narrowed, widened
 from woakelm.export.history import History
 from woakelm.export.recorded import recorded
 from woakelm.export.tune_files import FILES, parameters_workbook
-from woakelm.progress import Monitor, Progress
+from woakelm.progress import Monitor, StoppedError
 from woakelm.workflows.jobs import Job
 from woakelm.workflows.result import TuneResult
 from woakelm.workflows.tune import refit_all
@@ -79,13 +78,7 @@ def _start_refit(result: TuneResult, workspace: Workspace) -> None:
 
 def _refit(result: TuneResult, history: History, monitor: Monitor) -> TuneResult:
     """Half a refit is of no use, so a stop gives back the result as it was."""
-
-    def report(progress: Progress) -> None:
-        if monitor.stopped:
-            raise CancelledError
-        monitor.report("Refitting on all rows", progress.fraction)
-
     try:
-        return recorded(refit_all(result, Monitor(report)), history)
-    except CancelledError:
+        return recorded(refit_all(result, monitor.within("Refitting on all rows").abandoning()), history)
+    except StoppedError:
         return result
