@@ -90,7 +90,9 @@ def test_a_worker_killed_in_the_middle_changes_no_model(run, cluster, file, tmp_
     def kill_one():
         until(lambda: list(tmp_path.glob("there/y*")))
         victim = until(lambda: tuning_workers(cluster.client))[0]
-        next(worker for worker in cluster.workers if worker.pid == victim).kill()
+        # On Windows an environment's python.exe only launches the real one.
+        ours = [each for worker in cluster.workers for each in (worker, *worker.children())]
+        next(each for each in ours if each.pid == victim).kill()
 
     command = ["batch", file, "--targets", ",".join(TARGETS), "--json", "--out"]
     with ThreadPoolExecutor(1) as pool:
