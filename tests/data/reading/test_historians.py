@@ -138,3 +138,15 @@ def test_files_without_times_are_stacked_only_if_alike(cells):
     assert cells(read_table([first, file("2.csv", "b,a ", "4,3")])) == {"a": [1, 3], "b": [2, 4]}
     with pytest.raises(FileError, match=r"1\.csv has no time column"):
         read_table([first, file("2.csv", "c,d", "3,4")])
+
+
+def test_a_reading_without_confidence_is_missing(read, cells):
+    rows = (f"FI101,2024-03-13 10:0{at},{at}.5,{sure}" for at, sure in enumerate([100, -1, 80, 0]))
+    assert cells(read("Tag Name,Timestamp,Value,Confidence", *rows))["FI101"] == [0.5, None, 2.5, None]
+
+
+def test_a_labs_qualifier_censors_its_result(read, cells):
+    rows = (f"2024-03-1{at + 3},Fe,{sign},{at}.5" for at, sign in enumerate(["", "<", "=", ">"]))
+    table = read("Sampled,Analyte,Qualifier,Result", *rows)
+    assert cells(table)["Fe"] == [0.5, None, 2.5, None]
+    assert (table.censored["Fe"].limits.tolist(), table.censored["Fe"].below.tolist()) == ([1.5, 3.5], [1, 0])

@@ -198,3 +198,25 @@ def test_parts_are_not_joined_unasked(read):
         "Month",
         "Day",
     ]
+
+
+@pytest.mark.parametrize(
+    ("names", "first", "second"),
+    [
+        ("Date;Time;Half", "3/13/2024;11:30:00;AM", "3/13/2024;09:05:00;PM"),
+        ("Time;Half", "3/13/2024 11:30;am", "3/13/2024 9:05;pm"),
+        ("Time;Shift", "3/13/2024 11:30;PM", "3/13/2024 21:05;AM"),
+        ("Date;Hour;Minute", "2024-03-13;11;30", "2024-03-13;21;5"),
+        ("Jahr;Monat;Tag;Stunde;Minute", "2024;3;13;11;30", "2024;3;13;21;5"),
+        ("Aika", "13.3.2024 klo 11.30", "13.3.2024 klo 21.05"),
+        ("Date", "2024-03-13 11 h 30", "2024-03-13 21 h 05"),
+        ("Time", "13/3/2024 11:30:00 πμ", "13/3/2024 9:05:00 μμ"),
+        ("Time", "13/3/2567 11:30", "13/3/2567 21:05"),
+        ("Timestamp", "638459262000000000", "638459607000000000"),
+    ],
+)
+def test_other_ways_to_write_a_morning_and_an_evening(read, names, first, second):
+    table = read(f"{names};Wert", f"{first};1,5", f"{second};2,5")
+    times = table.frame[table.time_column].tolist()
+    assert times == [pd.Timestamp("2024-03-13 11:30"), pd.Timestamp("2024-03-13 21:05")]
+    assert table.frame.Wert.tolist() == [1.5, 2.5]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from woakelm.arrays import Floats, Mask, Times
 from woakelm.data.reading import words
@@ -13,7 +14,7 @@ from woakelm.data.reading.date_text import month_number
 from woakelm.data.reading.draft import Column
 from woakelm.data.reading.names import distinct_names
 
-_CLOCK = ((words.CLOCK_HOUR_NAME, 24, 3600), (words.MINUTE_NAME, 59, 60), (words.SECOND_NAME, 60, 1))
+_FINER = ((words.MINUTE_NAME, 60), (words.SECOND_NAME, 1))
 _MOSTLY = 0.9  # of the rows must make a date
 
 
@@ -39,18 +40,35 @@ def assembled(columns: list[Cells], convert: Callable[[Cells], Column]) -> Assem
     times = _days(_numbers(year, convert), months, days)
     if np.isnat(times).mean() > 1 - _MOSTLY or (day is None and not _run_on(times)):
         return None
-    clocks: list[Cells] = []
-    for name, most, seconds in _CLOCK if day is not None else ():
-        # "min" and "s" are common names, so they count only straight after the hour.
-        after = columns[columns.index(clocks[-1]) + 1 :][:1] if clocks else columns
-        cells = next((cells for cells in after if name.fullmatch(cells.name)), None)
-        if cells is None or not _within(values := _numbers(cells, convert), 0, most).mean() >= _MOSTLY:
-            break
-        micros = np.where(_within(values, 0, most), values, np.nan) * seconds * 1e6
-        times = times + micros.round().astype("timedelta64[us]")
-        clocks.append(cells)
+    hour, clocks = None if day is None else named(words.CLOCK_HOUR_NAME), []
+    if hour is not None and (hours := _counts(hour, convert, 24)) is not None:
+        seconds, finer = into_the_hour(columns, hour, convert)
+        times, clocks = times + _lengths(3600 * hours) + seconds, [hour, *finer]
     title = distinct_names([*(cells.name for cells in columns), "Date"])[-1]
     return Assembled(Cells(blanks(len(times)), times, title), dates, clocks)
+
+
+def into_the_hour(
+    columns: list[Cells], hour: Cells, convert: Callable[[Cells], Column]
+) -> tuple[NDArray[np.timedelta64], list[Cells]]:
+    """The minutes and seconds, and their columns. "min" is a common name, so they must follow the hour."""
+    seconds, used = np.zeros(len(hour)), []
+    for cells, (name, length) in zip(columns[columns.index(hour) + 1 :], _FINER, strict=False):
+        if not name.fullmatch(cells.name) or (counts := _counts(cells, convert, 60)) is None:
+            break
+        seconds += length * counts
+        used.append(cells)
+    return _lengths(seconds), used
+
+
+def _lengths(seconds: Floats) -> NDArray[np.timedelta64]:
+    return (seconds * 1e6).round().astype("timedelta64[us]")
+
+
+def _counts(cells: Cells, convert: Callable[[Cells], Column], most: int) -> Floats | None:
+    values = _numbers(cells, convert)
+    sound = _within(values, 0, most)
+    return np.where(sound, values, np.nan) if sound.mean() >= _MOSTLY else None
 
 
 def _numbers(cells: Cells, convert: Callable[[Cells], Column]) -> Floats:

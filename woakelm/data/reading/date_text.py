@@ -58,6 +58,10 @@ REWRITES = (
     (r'^="(.*)"$', r"\1"),
     (r"^(?:'|L?DTL?#)(\d)", r"\1"),  # a spreadsheet's guard, or the type that a PLC writes
     (r"(:\d\d|\d{4}) \([A-Za-z][A-Za-z ]+ Time\)$", r"\1"),  # a browser spells the zone out
+    (r" klo (\d)", r" \1"),  # Finnish
+    (r"(\d) h (\d\d)$", r"\1:\2"),  # Canadian French
+    (r"π\.?μ\.?$", "AM"),  # Greek
+    (r"μ\.?μ\.?$", "PM"),
     # A period is dated by its start.
     (r"^(\d+[-/.]\d+[-/.]\d+ \d\d?:[\d:]+) (?:-|~|to) \d+[-/.]\d+[-/.]\d+ \d\d?:[\d:]+$", r"\1"),
     (r"^(\d+[-/.]\d+[-/.]\d+ \d\d?:\d\d)(?: - | ?~ ?| to )\d\d?:\d\d$", r"\1"),
@@ -138,6 +142,7 @@ def _fixed(year: str, month: int, day: int) -> Days:
 
 def _day(year: str, month: int, day: int) -> int | None:
     full_year = int(year) + (0 if len(year) != 2 else 2000 if int(year) < 69 else 1900)
+    full_year -= 543 * (2500 <= full_year < 2600)  # the Buddhist era, in which Thai systems count
     try:
         return date(full_year, month, day).toordinal() - _EPOCH if 1800 <= full_year <= 2200 else None
     except (ValueError, OverflowError):
@@ -183,3 +188,8 @@ def is_date(text: str) -> bool:
 def is_clock(text: str) -> bool:
     day, clock = split_time(text)
     return not day and bool(clock)
+
+
+def is_twelve_hour(text: str) -> bool:
+    """Whether a cell ends in a clock that could lack its AM or PM."""
+    return bool(re.search(r"\s(0?[1-9]|1[0-2]):\d\d(:\d\d(\.\d+)?)?$", text))

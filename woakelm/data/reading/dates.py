@@ -27,6 +27,7 @@ _COUNTS = (
     (3e9, 4.3e9, SECOND, 2_082_844_800),  # LabVIEW counts from 1904
     (6e11, 2.9e12, 1e3, 0),
     (6e14, 2.9e15, 1, 0),
+    (6.25e17, 6.55e17, 0.1, 62_135_596_800),  # .NET counts from the year 1
     (6e17, 2.9e18, 1e-3, 0),
 )
 
@@ -140,9 +141,9 @@ def _from_numbers(cells: Cells, decimal: str, chosen: bool) -> Times | None:
         return _from_serials(np.where((values > 1) & (values < 1e5), values, np.nan))
     for lowest, highest, scale, shift in _COUNTS:
         if lowest < low and high < highest:
-            return _from_micros(
-                np.where((values > lowest) & (values < highest), values, np.nan) * scale - shift * SECOND
-            )
+            counts = np.where((values > lowest) & (values < highest), values, np.nan)
+            micros = counts * scale - shift * SECOND
+            return _from_micros(micros.round(-2) if shift and scale < 1 else micros)  # ticks outrun a float
     return None
 
 

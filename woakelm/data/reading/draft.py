@@ -58,7 +58,7 @@ class Column:
         reasons = None if self.reasons is None else _take(self.reasons, rows)
         return replace(self, values=_take(self.values, rows), reasons=reasons)
 
-    def rejecting(self, bad: Mask, reason: str) -> Column:
+    def rejecting(self, bad: Mask, reason: str | list[Limit]) -> Column:
         if not bad.any():
             return self
         values = self.values.copy()

@@ -8,6 +8,7 @@ from woakelm.data.reading.words import quoted
 from woakelm.errors import AmbiguousFileError, SettingsError
 
 ENCODINGS = {
+    "ascii": "UTF-8",
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8",
     "utf-16": "UTF-16",

@@ -12,8 +12,8 @@ from woakelm.data.reading import words
 from woakelm.data.reading.cells import Cells, matches
 from woakelm.data.reading.columns import convert
 from woakelm.data.reading.date_order import DateOrder
-from woakelm.data.reading.date_parts import Assembled, assembled
-from woakelm.data.reading.date_text import split_time
+from woakelm.data.reading.date_parts import Assembled, assembled, into_the_hour
+from woakelm.data.reading.date_text import is_twelve_hour, split_time
 from woakelm.data.reading.dates import DAY, EXCEL_EPOCH_DAYS, holds_clocks, holds_dates, read_stamps
 from woakelm.data.reading.decimals import decimal_marks
 from woakelm.data.reading.draft import Column, Draft, Stamps
@@ -33,7 +33,7 @@ class Interpreter:
         marks, self.decimal = decimal_marks(body, options.decimal, options.separator, earlier.decimal)
         self._marks = {cells.name: mark for cells, mark in zip(body.columns, marks, strict=True)}
         self.dated = [] if options.time_column == "" else self._dated_columns()
-        self._parts = None if options.time_column == "" or self.dated else self._with_assembled_times()
+        self.parts = None if options.time_column == "" or self.dated else self._with_assembled_times()
         self.time = self._time_column(options.time_column, earlier.time_column)
         elsewhere = [*titles, *(text for cells in self.dated for text in cells.sample)]
         self.order = DateOrder(options.date_order, elsewhere, earlier.date_order)
@@ -46,7 +46,8 @@ class Interpreter:
         """The times of a date column, with any time of day from another, and the columns so used up."""
         clock = self._clock_column(cells)
         whole = cells if clock is None or not holds_clocks(clock) else _joined(cells, clock)
-        stamps = read_stamps(whole, self._marks[cells.name], self.order, self.body.lines, self.notes)
+        written = self._with_half_days(whole, cells if clock is None else clock)
+        stamps = read_stamps(written, self._marks[cells.name], self.order, self.body.lines, self.notes)
         used = [cells] if clock is None or whole is cells else [cells, clock]
         if clock is not None and whole is cells:
             stamps, used = self._with_numbered_clock(stamps, cells, clock)
@@ -57,7 +58,7 @@ class Interpreter:
     def plain_draft(self) -> Draft:
         """One row for each row of the body."""
         stamps, used = (None, []) if self.time is None else self.stamps(self.time)
-        parts = self._parts.dates if self._parts and self.time is self._parts.cells else []
+        parts = self.parts.dates if self.parts and self.time is self.parts.cells else []
         if parts:
             used = used[:1]  # every part stays a column, since a model may take it as an input
         before = self.body.columns[: 0 if self.time is None else self.body.columns.index(self.time)]
@@ -96,7 +97,7 @@ class Interpreter:
 
     def _clock_column(self, dates: Cells) -> Cells | None:
         """The column that gives the time of day, where the dates have none."""
-        if self._parts and self._parts.clocks:
+        if self.parts and self.parts.clocks:
             return None
         if any(split_time(text)[1].strip("0:.") for text in dates.sample):
             return None
@@ -109,6 +110,16 @@ class Interpreter:
                 return cells
         return None
 
+    def _with_half_days(self, times: Cells, clock: Cells) -> Cells:
+        """With the AM or PM from the column after the clock, if that is what it holds."""
+        for cells in self.body.columns[self.body.columns.index(clock) + 1 :][:1]:
+            is_half = cells.has_text and {text.upper() for text in cells.sample} <= {"AM", "PM"}
+            if is_half and all(map(is_twelve_hour, times.sample)):
+                self.notes.append(f"The AM and PM in {quoted(cells.name)} are applied to the times")
+                both = pc.binary_join_element_wise(times.as_text(), cells.text, " ")
+                return Cells(pc.coalesce(both, times.as_text()), name=times.name)
+        return times
+
     def _with_numbered_clock(self, stamps: Stamps, dates: Cells, clock: Cells) -> tuple[Stamps, list[Cells]]:
         """Add hours 0 to 24, which stay as a column too, fractions of a day, or clocks such as 2130."""
         column = self.column(clock)
@@ -120,9 +131,13 @@ class Interpreter:
         if fractions.max() > 1:
             return _with_bare_clock(stamps, column.values, dates, clock)
         seconds = (fractions * DAY / 1e6).round().astype("timedelta64[s]")
-        if is_hours:
-            self.notes.append(f"The hours in {quoted(clock.name)} are added to the dates")
-        return replace(stamps, times=stamps.times + seconds), [dates] if is_hours else [dates, clock]
+        if not is_hours:
+            return replace(stamps, times=stamps.times + seconds), [dates, clock]
+        rest, finer = into_the_hour(self.body.columns, clock, self.column)
+        self.notes.append(
+            f"The times in {listed([it.name for it in (clock, *finer)])} are added to the dates"
+        )
+        return replace(stamps, times=stamps.times + seconds + rest), [dates]
 
 
 def _with_bare_clock(

@@ -13,7 +13,7 @@ from woakelm.data.reading.dates import holds_clocks
 from woakelm.data.reading.draft import Column, Draft
 from woakelm.data.reading.interpreter import Interpreter
 from woakelm.data.reading.names import UNNAMED, distinct_names
-from woakelm.data.reading.quality import BAD_QUALITY, bad_rows, is_quality
+from woakelm.data.reading.quality import BAD_QUALITY, bad_rows, censored_by, is_qualifier, is_quality
 from woakelm.data.reading.words import counted, listed
 
 _HISTORIAN_TAG = re.compile("tag|var.?name|位号|测点|点名", re.IGNORECASE)
@@ -48,9 +48,8 @@ def long_draft(file: Interpreter) -> Draft | None:
     sources[tag_of_row[rows], time_of_row] = rows  # of repeated readings, the last stays
     names = distinct_names([stamps.name, *tags])[1:]
     columns = [_tag_column(file, layout, names[tag], sources[tag], bad) for tag in np.flatnonzero(real)]
-    left_out = [
-        cells.name for cells in layout.others if cells not in used + qualities and not _is_units(cells)
-    ]
+    applied = [*used, *qualities, *filter(is_qualifier, layout.others), *filter(_is_units, layout.others)]
+    left_out = [cells.name for cells in layout.others if cells not in applied]
     file.notes.append(f"Long layout: {counted(len(rows), 'reading')} of {counted(len(columns), 'tag')}")
     _note_losses(file.notes, len(usable) - len(rows), len(rows) - int((sources >= 0).sum()), left_out)
     return Draft(columns, stamps.take(rows[first_rows]))
@@ -88,7 +87,10 @@ def _with_places(layout: _LongLayout) -> _LongLayout:
 def _tag_column(file: Interpreter, layout: _LongLayout, name: str, rows: Ints, bad: Mask) -> Column:
     unit = next((cells[int(rows.max())] for cells in layout.others if _is_units(cells)), "")
     cells = replace(layout.value.take(rows), name=name, unit=unit if rows.max() >= 0 else "")
-    return file.column(cells, like=layout.value).rejecting(bad[rows] & (rows >= 0), BAD_QUALITY)
+    column = file.column(cells, like=layout.value)
+    for qualifier in filter(is_qualifier, layout.others):
+        column = censored_by(column, qualifier.take(rows))
+    return column.rejecting(bad[rows] & (rows >= 0), BAD_QUALITY)
 
 
 def _note_losses(notes: list[str], unplaced: int, repeated: int, left_out: list[str]) -> None:
@@ -104,7 +106,7 @@ def _note_losses(notes: list[str], unplaced: int, repeated: int, left_out: list[
 
 def _find_long_layout(file: Interpreter) -> _LongLayout | None:
     rest = [cells for cells in file.body.columns if cells is not file.time and cells.filled.any()]
-    if file.time is None or len(rest) < 2:
+    if file.time is None or file.parts or len(rest) < 2:  # no historian spreads its times over columns
         return None
     if all(UNNAMED.fullmatch(cells.name) for cells in rest):
         return _layout_by_shape(rest, file)

@@ -8,14 +8,15 @@ import numpy as np
 
 from woakelm.arrays import Ints, Mask
 from woakelm.data.reading import words
-from woakelm.data.reading.cells import Cells, distinct
-from woakelm.data.reading.draft import Column, Draft
+from woakelm.data.reading.cells import Cells, distinct, to_numpy
+from woakelm.data.reading.draft import Column, Draft, Limit
 from woakelm.data.reading.number_text import plain_characters
 
 BAD_QUALITY = "bad quality"
 _GOOD_WORDS = ("good", "ok", "gut", "valid", "好", "正常", "良好")
 _STATUS = re.compile("status|状态", re.IGNORECASE)  # may be the state of the plant instead
 _TRUTHS = {"true": "1", "false": "0"}
+_BELOW, _ABOVE = ("<", "<=", "≤"), (">", ">=", "≥")
 _OPC_GOOD = range(128, 224)  # 192 and its substates, and the 128 and 133 of WinCC and Wonderware
 
 
@@ -55,6 +56,8 @@ def _good_codes(name: str, counts: dict[int, int]) -> set[int]:
     """Vendors disagree on whether 0 is good, so the name and the codes in use decide."""
     if "valid" in name or "good" in name:
         return {1}
+    if name == "confidence":  # Honeywell's per cent, with -1 for none
+        return {code for code in counts if code > 0}
     if counts.keys() == {0, 100}:  # per cent good
         return {100}
     opc = {code for code in counts if code in _OPC_GOOD}
@@ -73,6 +76,19 @@ def is_quality(cells: Cells) -> bool:
     ]
     is_foreign = cells.is_worded and len(set(cells.sample)) <= 4 and not _STATUS.search(cells.name)
     return is_foreign or sum(map(bool, known)) >= 0.8 * len(known)
+
+
+def is_qualifier(cells: Cells) -> bool:
+    """Whether a column holds the signs of results such as <0.01, which a lab's database keeps apart."""
+    return cells.has_text and set(cells.sample) <= {"=", *_BELOW, *_ABOVE}
+
+
+def censored_by(column: Column, qualifier: Cells) -> Column:
+    signs = to_numpy(qualifier.text)
+    below, above = ((np.isin(signs, marks) & ~column.absent) for marks in (_BELOW, _ABOVE))
+    if column.is_text or not (rows := below | above).any():
+        return column
+    return column.rejecting(rows, [*map(Limit, column.values[rows].tolist(), below[rows].tolist())])
 
 
 def apply_tag_qualities(draft: Draft, cells: list[Cells], notes: list[str]) -> Draft:

@@ -74,7 +74,9 @@ VALUE_NAME = _any_of(r"""
     (var|tag|int|float|real|num|v|ip_trend|ip_input)?[\s_]?value[y]? val result reading
     (mess)?wert valeur valor valore waarde 值 数值 测量值 значение
 """)
-QUALITY_NAME = _any_of("qualit integrity status valid ^good$ ^flags?$ calidad güte 质量 品质 状态")
+QUALITY_NAME = _any_of("""
+    qualit integrity status valid ^good$ ^flags?$ ^confidence$ calidad güte 质量 品质 状态
+""")
 UNIT_NAME = _any_of(r"(eng\w*[\s_.]?)?units?(abbreviation)? uom eu einheit unité unidad 单位")
 BOOKKEEPING_NAME = _any_of(rf"""
     {TIME_NAME.pattern} {QUALITY_NAME.pattern}
