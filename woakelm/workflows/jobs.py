@@ -18,7 +18,7 @@ from woakelm.serving import LOCAL_OWNER
 Outcome = TypeVar("Outcome")
 
 MOST_WAITING = 20
-MOST_FOR_A_VISITOR = 3  # running or waiting: one of each kind
+MOST_FOR_A_VISITOR = 3  # running or waiting
 # How long a run may keep another visitor waiting: for the sake of its pace, and at all.
 PACED_SECONDS = 10
 TURN_SECONDS = 30 * 60
