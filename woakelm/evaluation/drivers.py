@@ -28,7 +28,8 @@ def importances(
     count = int(np.clip(PREDICTIONS // len(names), FEWEST_ROWS, MOST_ROWS))
     rows = np.resize(rng.permutation(len(y)), count)  # few rows are used several times over
     X, y, donated = X[rows], y[rows], donors[rng.integers(len(donors), size=count)]
-    intact, rises = rmse(y, predict(X)), {}
+    intact = rmse(y, predict(X))
+    rises: dict[str, float] = {}
     for batch in blocks(len(names), BATCH_VALUES // X.size):  # a model sets up its kernels anew for each call
         swapped = [np.where(np.equal(owners, name), donated, X) for name in names[batch]]
         predictions = np.split(predict(np.vstack(swapped)), len(swapped))
