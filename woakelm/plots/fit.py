@@ -46,8 +46,8 @@ def curves(rows: ScoredRows, part: str | None, label: str, ordered: bool) -> go.
     x, x_title = _positions(rows, at)
     traces = [
         *band(x, predicted - rows.half_widths[at], predicted + rows.half_widths[at]),
-        line(x, rows.actual[at], "Measured", style.MEASURED, 2.2),
-        line(x, predicted, "Predicted", style.MODEL, 1.5),
+        line(x, rows.actual[at], "Measured", style.MEASURED_LINE, 1.3),
+        line(x, predicted, "Predicted", style.MODEL, 1.8),
     ]
     shades = [] if part else [_shade(x[rows.parts[at] == code], name) for code, name in enumerate(PARTS)]
     return figure(traces, x_title, label, HEIGHT, hovermode="x unified", shapes=list(filter(None, shades)))
@@ -65,7 +65,7 @@ def _ranked(actual: Floats, predicted: Floats, half_widths: Floats, label: str) 
     traces = [
         *([] if np.isnan(half_widths).all() else [intervals]),
         dots(ranks + 1, predicted, "Predicted", style.MODEL),
-        line(ranks + 1, actual, "Measured", style.MEASURED, 2.2),
+        line(ranks + 1, actual, "Measured", style.MEASURED_LINE, 1.3),
     ]
     return figure(traces, "Rows, from the lowest measured value to the highest", label, HEIGHT)
 

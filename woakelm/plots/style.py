@@ -10,6 +10,8 @@ import plotly.graph_objects as go
 from woakelm.arrays import Floats, Ints
 
 MEASURED = "#7d8894"
+# Beside the model's line: to some eyes grey is too near blue. A dark page draws it in its own text colour.
+MEASURED_LINE = "#30363e"
 MODEL = "#1f83c4"
 MODEL_BAND = "rgba(31, 131, 196, 0.2)"
 CHOSEN = "#d55e00"

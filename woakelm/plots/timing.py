@@ -88,8 +88,8 @@ def forecast_curves(rows: ScoredRows, ahead: Forecast, label: str) -> go.Figure:
         x, later = (times.astype("datetime64[ms]") for times in (rows.times[last], ahead.times))
     backtest = np.where(rows.of("test"), rows.predicted, rows.held_out)[last]
     traces = [
-        line(x, rows.actual[last], "Measured", style.MEASURED, 2.2),
-        line(x, backtest, "Backtest", style.MODEL, 1.5),
+        line(x, rows.actual[last], "Measured", style.MEASURED_LINE, 1.3),
+        line(x, backtest, "Backtest", style.MODEL, 1.8),
         *band(later, ahead.lower, ahead.upper),
         line(later, ahead.predictions, "Forecast", style.MODEL, 2.5, mode="lines+markers", marker_size=7),
     ]

@@ -1,6 +1,7 @@
 // Draws a Plotly figure. A chart that leaves the page is kept, and comes back at no cost and with its zoom.
 const MOST_KEPT = 24;
 const LAPTOP_HEIGHT = 768;
+const INK = "#30363e"; // MEASURED_LINE of woakelm/plots/style.py
 const CLEAR = "rgba(0, 0, 0, 0)";
 const kept = new Map(); // the least recently shown first
 let arriving;
@@ -67,7 +68,7 @@ async function draw(chart, data) {
   const isNew = !chart.drawn;
   chart.drawn = look;
 
-  const figure = JSON.parse(data.figure);
+  const figure = JSON.parse(data.figure.replaceAll(`"color":"${INK}"`, `"color":"${color.trim()}"`));
   const layout = {
     uirevision: data.name,
     ...figure.layout,
