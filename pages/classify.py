@@ -17,12 +17,15 @@ from woakelm.errors import WoaKelmError
 
 workspace = start_page("Classify", "Pass or fail? Which fault? Let a weighted vote of classifiers decide.")
 ballot = open_ballot(workspace)
-target = workspace.settings.target
-table = workspace.table if target else None
-if ballot.result is None and not workspace.job(KIND):
-    if table is None:
+table, target = workspace.table, workspace.settings.target
+has_vote = ballot.result is not None or workspace.job(KIND) is not None
+if table is None or not target:
+    table = None
+    if not has_vote:
         nothing_yet("There is nothing to classify yet.", "Data", "Load a file or a sample")
-    if target in table.frame and (cause := kept(why_not_classes, table, target)):
+elif target in table.frame and (cause := kept(why_not_classes, table, target)):
+    table = None  # an earlier vote is still shown
+    if not has_vote:
         nothing_yet(f"The target **{literal(target)}** {cause}.", "Data", "Pick a target that is a class")
 
 bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)

@@ -35,7 +35,7 @@ def prediction_curves(predictions: Predictions, label: str) -> go.Figure:
             reasons = [style.text(reason) for reason in answers["reason"].iloc[rows]]
             flags = dots(positions[rows], values[rows], status.capitalize(), colour, size=7, opacity=0.9)
             traces.append(flags.update(marker_symbol=symbol, hovertext=reasons))
-    return style.figure(traces, "Row" if times is None else "Time", label, 300, showlegend=True)
+    return style.figure(traces, "Row" if times is None else "Time", label, 260, showlegend=True)
 
 
 def named_classes(classified: Classified) -> go.Figure:
