@@ -25,13 +25,13 @@ LABELS = {
     "interval": "Common interval",
 }
 CHOICES: dict[str, dict[Any, str]] = {
-    "header_row": {0: "No header"} | {row: f"Row {row}" for row in range(1, 201)},
     "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
     "decimal": {".": "Point (1,234.5)", ",": "Comma (1.234,5)"},
     "encoding": {"utf-8": "UTF-8", "utf-16": "UTF-16", "gb18030": "GB18030", "cp1252": "Windows-1252"},
     "date_order": {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)", "ymd": "Year first"},
     "interval": {step: step for step in ("1s", "10s", "1min", "5min", "10min", "15min", "30min", "1h", "1D")},
 }
+HEADER_ROWS = {0: "No header"} | {row: f"Row {row}" for row in range(1, 201)}
 HELP = {
     "header_row": "The line that holds the column names.",
     "interval": "Puts tags that were sampled at different moments on one grid, never using later values.",
@@ -61,9 +61,11 @@ class Reading:
         if not isinstance(error, AmbiguousFileError):
             show_error(error)
             return
-        st.warning(literal(str(error)), icon=":material/help:")
+        answers = CHOICES.get(error.option, {})
+        way = "press the answer" if answers else f"set {LABELS[error.option]} under Correct the reading"
+        st.warning(literal(f"{error} On this page, {way}."), icon=":material/help:")
         with st.container(horizontal=True):
-            for value, words in CHOICES.get(error.option, {}).items():
+            for value, words in answers.items():
                 st.button(
                     words,
                     f"{self.scope}-{words}",
@@ -85,6 +87,7 @@ class Reading:
         columns = table.frame.columns.tolist() if table else []
         choices: dict[str, dict[Any, str]] = {
             **CHOICES,
+            "header_row": HEADER_ROWS,
             "sheet": {name: name for name in (table.sheets if table else self._sheets())},
             "time_column": {"": "No time column", **{name: name for name in columns}},
         }

@@ -164,6 +164,17 @@ def test_a_failed_upload_loses_no_lab_file(sample):
     says(sample, "2,389 of 2,500 rows")
 
 
+def test_a_question_without_a_few_answers_points_to_its_box(page):
+    days = ",".join(f"2024-03-{day}" for day in range(13, 29))
+    tags = (
+        f"{tag}," + ",".join(map(str, np.random.default_rng(0).random(16))) for tag in ("Flow", "Temp", "pH")
+    )
+    upload(page, file("sideways.csv", "\n".join([f"Tag,{days}", *tags]).encode()))
+    says(page, "set Header row under Correct the reading")
+    pick(page, "Header row", "Row 1")
+    says(page, "3 rows and 17 columns")
+
+
 def test_an_ambiguous_date_is_settled_with_one_click(page):
     random = np.random.default_rng(0)
     lines = [

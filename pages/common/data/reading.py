@@ -12,13 +12,12 @@ from pages.common.workspace import Workspace
 from woakelm.data.reading import NamedBytes
 from woakelm.data.reading.words import counted
 from woakelm.data.table import Table
-from woakelm.errors import WoaKelmError
+from woakelm.errors import AmbiguousFileError, WoaKelmError
 
 
 def reading_line(workspace: Workspace, loaded: Loaded | WoaKelmError) -> None:
     if isinstance(loaded, WoaKelmError):
-        names = ", ".join(file.name for file in workspace.files)
-        st.markdown(f"**{literal(names)}** has not been read.", width="stretch")
+        st.markdown("No table is open.", width="stretch")
     else:
         notes = len(loaded.table.notes)
         pointer = f"See {counted(notes, 'note')} under Reading." if notes else ""
@@ -30,7 +29,8 @@ def reading_failure(workspace: Workspace, error: WoaKelmError) -> None:
     if earlier := desk_of(workspace).earlier:
         label = f"Go back to {literal(earlier.files[0].name)}"
         st.button(label, icon=":material/undo:", on_click=reopen_earlier, args=(workspace,))
-    folded("Correct the reading", lambda: _corrections(workspace, None), expanded=True)
+    is_question = isinstance(error, AmbiguousFileError)
+    folded("Correct the reading", lambda: _corrections(workspace, None), expanded=is_question)
 
 
 def reading_tab(workspace: Workspace, loaded: Loaded) -> None:
