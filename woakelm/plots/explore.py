@@ -49,7 +49,7 @@ def _add_strip(figure: go.Figure, place: int, count: int, label: str, x: NDArray
         y=y[shown],
         yaxis=f"y{axis}",
         mode="lines+markers" if len(shown) < 200 else "lines",
-        line={"color": style.MEASURED, "width": 1.3},
+        line={"color": style.MEASURED_LINE, "width": 1},
         marker={"size": 4},
         hovertemplate="%{x}<br>%{y:.6g}<extra></extra>",
     )
