@@ -20,12 +20,8 @@ if table is None or not workspace.settings.target:
 # The button stands first, but is drawn last: only then is it known whether a run can start.
 left, right = st.columns([2, 5], gap="medium")
 left, right = left.container(gap="xsmall", key="settings"), right.container(gap="xsmall")
-button, choices, menus = (
-    left.container(gap="xsmall"),
-    left.container(gap="xsmall"),
-    left.container(horizontal=True, gap="xsmall", key="menus"),
-)
-heading = right.container()
+button, choices = left.container(gap="xsmall"), left.container(gap="xsmall")
+menus, heading = left.container(horizontal=True, gap="xsmall", key="menus"), right.container()
 
 settings = {
     "Bounds and effort": controls.effort,
@@ -45,6 +41,7 @@ for title, draw in settings.items():
             menu(title, partial(draw, workspace))
     except WoaKelmError as error:
         errors.append(error)
+has_slip = bool(errors)  # in a menu, so that the settings in force are not those on the screen
 try:
     with heading:
         view = rows.in_view(workspace, table)
@@ -72,6 +69,7 @@ with heading:
     for failure in errors:
         show_error(failure)
 with right:
-    stage(workspace, is_roomy=not errors and not (view and view.dataset.profiles))
+    if workspace.job(TUNE) or not has_slip:
+        stage(workspace, is_roomy=not errors and not (view and view.dataset.profiles))
     if view and not workspace.job(TUNE):
         delay_cards(workspace, view.dataset, expanded=not is_done)

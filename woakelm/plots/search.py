@@ -84,15 +84,17 @@ def _errors(trace: Trace) -> Floats:
 def _footprints(trace: Trace) -> list[go.Scatter]:
     errors = _errors(trace)
     steps = np.repeat(np.arange(len(errors)), errors.shape[1])
-    tries, places = (
-        np.unique(points, axis=0)
-        for points in (np.column_stack([steps, errors.ravel()]), trace.tried[..., :2].reshape(-1, 2))
-    )
-    tries, places = (points[:: -(-len(points) // MOST_FOOTPRINTS)] for points in (tries, places))
+    tries = _thinned(np.column_stack([steps, errors.ravel()]))
+    places = _thinned(trace.tried[..., :2].reshape(-1, 2))
     return [
         dots(tries[:, 0], tries[:, 1], "Tried", style.MEASURED, 5, 0.45),
         dots(places[:, 0], places[:, 1], "Tried", style.MEASURED, 5, 0.45, showlegend=False, **ON_PLANE),
     ]
+
+
+def _thinned(points: Floats) -> Floats:
+    distinct = np.unique(points, axis=0)
+    return distinct[:: -(-len(distinct) // MOST_FOOTPRINTS)]
 
 
 def _pod(trace: Trace, step: int) -> list[dict[str, Any]]:

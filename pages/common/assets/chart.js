@@ -75,7 +75,7 @@ async function draw(chart, data) {
     width,
     height,
     font: { ...figure.layout.font, color, family: style.fontFamily },
-    paper_bgcolor: CLEAR,
+    paper_bgcolor: paper, // a downloaded picture needs it
     plot_bgcolor: CLEAR,
     hoverlabel: { bgcolor: paper, font: { color } },
     modebar: { bgcolor: CLEAR, color: "#7d8894", activecolor: color },

@@ -35,8 +35,7 @@ def in_view(workspace: Workspace, table: Table) -> View:
         rows_then, split_then, reference = workspace.memory.get("rows in view", (None, None, None))
         if rows_then == rows and (dataset := reference()):
             return View(dataset, split_then == split)
-    with st.spinner("Preparing the rows…"):
-        dataset = current_dataset(workspace)
+    dataset = current_dataset(workspace)
     workspace.memory["rows in view"] = rows, split, weakref.ref(dataset)
     return View(dataset, True)
 
@@ -51,7 +50,7 @@ def summary(settings: TuneSettings, table: Table, view: View) -> None:
         f"{PART_NAMES[part]}: {about}{count:,} rows ({count / total:.0%})</span>"
         for part, count in counts.items()
     )
-    if "validation" not in counts:
+    if not settings.search.holds_out:
         legend += "<span>Training rows take turns to validate.</span>"
     is_ordered = (settings.split.kind or dataset.split) == "time"
     st.html(
