@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
+from benchmarks import plant
 from benchmarks.soft_sensors import simulated_plant
 from tests.timed_plants import DELAYS, as_table, lagged, late_plant, load_plant, settings_for, timed, wander
 from woakelm.data.cleaning import CleaningSettings, Period
@@ -215,3 +216,9 @@ def test_a_smoothed_tap_is_the_mean_of_its_single_lags(jitter):
 def test_a_monthly_forecast_goes_on_by_the_calendar(every, expected):
     forecast = timed(late_plant(200, every=every), horizon=3).forecast
     assert forecast.times.astype("datetime64[s]").tolist() == pd.to_datetime(expected).tolist()
+
+
+@pytest.mark.parametrize(("inputs", "seed"), [(8, 0), (8, 4), (20, 0)])
+def test_inputs_that_act_only_together_stay(inputs, seed):
+    frame = plant.simulated_plant(1_500, inputs, seed).rename(columns={plant.TARGET: "y"})
+    assert {f"Tag {number}" for number in range(1, 6)} <= delays(frame, max_lag=8).keys()

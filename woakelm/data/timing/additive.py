@@ -10,6 +10,7 @@ import numpy as np
 from woakelm.arrays import Floats, Mask
 
 MOST_LINGERING = 0.9  # beyond this, whitening leaves little but the instruments' noise
+OWN_TERMS = 4  # of a curve, before its products
 RIDGE = 1e-7  # of a column's own size, so that one which the others explain gains nothing
 
 

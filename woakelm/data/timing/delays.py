@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
-from woakelm.data.timing.additive import Remainder, Target, curves, standardised
+from woakelm.data.timing.additive import OWN_TERMS, Remainder, Target, curves, standardised
 from woakelm.data.timing.taps import Tap
 
 SWEEPS = 3
@@ -40,6 +40,7 @@ class Effect:
     delays: Ints
     shares: Floats  # explained at each of `delays`
     promise: float = 0.0  # evidence that it scales the effect of another input
+    partners: tuple[str, ...] = ()  # the inputs that multiply it in `terms`
 
 
 def smoothings(longest: int) -> tuple[Tap, ...]:
@@ -55,15 +56,19 @@ def averages(longest: int) -> tuple[Tap, ...]:
 def main_effects(candidates: Mapping[str, Candidate], target: Target) -> tuple[dict[str, Effect], Target]:
     """Backfitting: each input in turn is fitted to what the others leave, the strongest first."""
     everything = target.remainder([])
-    effects = {name: _scan(it, it.recall(), it.shapes[0], everything, []) for name, it in candidates.items()}
+    effects = {name: _scan(it, it.recall(), it.shapes[0], everything, {}) for name, it in candidates.items()}
     modelled: dict[str, Floats] = {}
     for _ in range(SWEEPS):
         before, shared = [effect.tap for effect in effects.values()], None
         for name in _strongest(effects):
             if modelled.pop(name, None) is not None or shared is None:
                 shared = target.remainder(modelled.values())
-            others = [effects[other] for other in _strongest(effects) if other != name][:PARTNERS]
-            partners = [np.tanh(it.terms[:, 0] / 2) for it in others if max(it.evidence, it.promise) > 0]
+            others = [other for other in _strongest(effects) if other != name][:PARTNERS]
+            partners = {
+                other: np.tanh(effects[other].terms[:, 0] / 2)
+                for other in others
+                if max(effects[other].evidence, effects[other].promise) > 0
+            }
             effects[name] = _fit(candidates[name], effects[name].tap, shared, partners)
             if effects[name].evidence > 0 and len(modelled) < MOST_MODELLED:
                 modelled[name], shared = effects[name].terms, None
@@ -114,7 +119,7 @@ def _strongest(effects: Mapping[str, Effect]) -> list[str]:
     return sorted(effects, key=lambda name: -max(effects[name].evidence, effects[name].promise or -math.inf))
 
 
-def _fit(candidate: Candidate, last: Tap, remainder: Remainder, partners: list[Floats]) -> Effect:
+def _fit(candidate: Candidate, last: Tap, remainder: Remainder, partners: Mapping[str, Floats]) -> Effect:
     past = candidate.recall()
     shape = next((it for it in candidate.shapes if _at(it, last.delay, past) == last), candidate.shapes[0])
     effect = _scan(candidate, past, shape, remainder, partners, last.delay)
@@ -124,11 +129,11 @@ def _fit(candidate: Candidate, last: Tap, remainder: Remainder, partners: list[F
             effect = _scan(candidate, past, better, remainder, partners, delay)
     if effect.evidence > 0 or candidate.set_delay is not None:
         return effect
-    scaling = _scan(candidate, past, candidate.shapes[0], remainder.sizes(), [])
+    scaling = _scan(candidate, past, candidate.shapes[0], remainder.sizes(), {})
     promise = max(scaling.evidence - np.log(len(past)), 0.0)  # sizes of errors are skewed, and feign more
     tap = scaling.tap if promise else _at(candidate.shapes[0], 0, past)
     line = standardised(past[:, tap.delay])
-    return replace(effect, tap=tap, terms=line, promise=float(promise))
+    return replace(effect, tap=tap, terms=line, promise=float(promise), partners=())
 
 
 def _scan(
@@ -136,7 +141,7 @@ def _scan(
     past: Floats,
     shape: Tap,
     remainder: Remainder,
-    partners: list[Floats],
+    partners: Mapping[str, Floats],
     near: int = 0,
 ) -> Effect:
     """The best delay for one smoothing."""
@@ -150,11 +155,13 @@ def _scan(
         best = delays.index(candidate.set_delay)
     size = int(evidence[best].argmax())
     used = terms[:, best, : size + 1].copy()
-    return Effect(taps[best], used, float(evidence[best, size]), np.array(delays), shares[:, size])
+    effect = Effect(taps[best], used, float(evidence[best, size]), np.array(delays), shares[:, size])
+    products = max(0, size + 1 - OWN_TERMS) if past.shape[2] == 1 else 0
+    return replace(effect, partners=tuple(partners)[:products])
 
 
 def _best_shape(
-    candidate: Candidate, past: Floats, tap: Tap, remainder: Remainder, partners: list[Floats]
+    candidate: Candidate, past: Floats, tap: Tap, remainder: Remainder, partners: Mapping[str, Floats]
 ) -> tuple[Tap, int]:
     """More smoothing goes with a shorter dead time, so each is tried around the same mean age."""
     age, offers = float(tap.weights @ np.array(tap.lags)), []
@@ -201,7 +208,7 @@ def _tapped(past: Floats, taps: Sequence[Tap], column: int = 0) -> Floats:
     return np.ascontiguousarray(past[:, :, column]) @ weights
 
 
-def _terms(past: Floats, taps: Sequence[Tap], partners: list[Floats]) -> Floats:
+def _terms(past: Floats, taps: Sequence[Tap], partners: Mapping[str, Floats]) -> Floats:
     if past.shape[2] == 1:
-        return curves(_tapped(past, taps), partners)
+        return curves(_tapped(past, taps), list(partners.values()))
     return np.stack([standardised(_tapped(past, taps, column)) for column in range(past.shape[2])], -1)

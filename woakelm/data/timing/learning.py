@@ -134,10 +134,11 @@ def _kept(
         price = USEFUL if is_forecast or effects[name].evidence <= 0 else HARMLESS
         offers.add(name, block, None if name in firm else price)
     kept, error = offers.prune(blocks)
-    # Inputs too weak to be judged go whenever stronger ones have had to, unless their effect is clear.
-    unjudged = set() if is_forecast else effects.keys() - blocks
-    spared = {name for name in unjudged if kept >= blocks.keys() or effects[name].evidence > 0}
-    return kept | firm | spared, error
+    if is_forecast:
+        return kept | firm, error
+    partners = {other for name, effect in effects.items() if name in kept for other in effect.partners}
+    unjudged = effects.keys() - blocks
+    return kept | firm | partners | unjudged, error
 
 
 def _lagged(item: Input, taps: list[Tap], lead: int) -> LaggedInput:

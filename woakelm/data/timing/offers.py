@@ -20,6 +20,9 @@ HARMONICS = 8
 # The share by which a block must lower the error to stay. The sum of curves misses what the KELM finds in
 # combinations, so the likeliest columns go only if they do harm.
 HARMLESS, USEFUL, CLEAR_GAIN = -0.003, 0.01, 0.05
+# An input that acts only together with others looks idle here, and losing it costs far more than keeping an
+# idle one. So a soft sensor's inputs go only if they do great harm and are few: of many, some do by chance.
+HARMFUL, MOST_PRUNED = 1 / 3, 8
 ROW_PRICE = 0.2  # for each share of the training rows that a long lag costs
 
 Group = tuple[Tap, ...]
@@ -45,13 +48,14 @@ class Offers:
     def prune(self, inputs: Collection[str]) -> tuple[set[Hashable], float]:
         """What stays, and its error. A soft sensor keeps all `inputs` unless fewer do clearly better."""
         trial = Trial(self.blocks, self._sample.target.y)
-        kept = trial.prune(self.blocks, self._prices)
-        if not self._settings.lead:
-            most = trial.prune(
-                self.blocks, {key: it for key, it in self._prices.items() if key not in inputs}
-            )
-            if kept.isdisjoint(inputs) or trial.error(kept) >= (1 - CLEAR_GAIN) * trial.error(most):
-                kept = most
+        if self._settings.lead:
+            kept = trial.prune(self.blocks, self._prices)
+            return kept, trial.error(kept)
+        kept = trial.prune(self.blocks, {key: it for key, it in self._prices.items() if key not in inputs})
+        if len(inputs) <= MOST_PRUNED:
+            fewer = trial.prune(self.blocks, self._prices)
+            if not fewer.isdisjoint(inputs) and trial.error(fewer) < (1 - HARMFUL) * trial.error(kept):
+                kept = fewer
         return kept, trial.error(kept)
 
     def past(self, kept: Collection[Hashable]) -> Past | None:
