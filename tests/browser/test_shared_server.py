@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.identity import identity_provider
-from tests.browser.test_main_path import curve_has, open_page, press, start_tuning
+from tests.browser.test_main_path import chart_reaches, open_page, press, start_tuning
 from tests.plants import plant
 from tests.processes import free_port, started, until
 from woakelm.export.history import History
@@ -30,7 +30,7 @@ def test_every_kind_of_run_waits_with_its_place_shown(serve, visit, plant_file, 
     with serve(tmp_path, "--shared") as address:
         holder, other = visit(address), visit(address)
         start_tuning(holder, plant_file, "Classic", "Slow")
-        curve_has(holder, 2)
+        chart_reaches(holder, 2)
         # Its own further runs wait without hurrying the first.
         open_page(holder, "Compare")
         press(holder, "Compare")
@@ -113,7 +113,7 @@ def test_ctrl_c_ends_the_server_in_the_middle_of_a_run(visit, plant_file, tmp_pa
         assert "Ctrl-C" in server.stdout.readline()
         page = visit(f"http://127.0.0.1:{port}")
         start_tuning(page, plant_file, "Classic", "Slow")
-        curve_has(page, 2)
+        chart_reaches(page, 2)
         os.killpg(server.pid, signal.SIGINT)
         assert "Traceback" not in server.communicate(timeout=15)[1]
         assert server.returncode == 0

@@ -17,7 +17,7 @@ from woakelm.plots.style import figure, keep_peaks
 
 # WOA has the colour of the whales on the Tune page. Dashes tell the rivals apart where colours cannot.
 _PALETTE = (style.MODEL, "#e69f00", "#009e73", "#cc79a7", style.MEASURED, style.MEASURED, "#56b4e9")
-_PATTERNS = ("solid", "solid", "dash", "dashdot", "solid", "dot", "longdash")
+_PATTERNS = ("solid", "solid", "dash", "dashdot", "longdashdot", "dot", "longdash")
 COLOURS = dict(zip(OPTIMIZER_NAMES, _PALETTE, strict=True))
 DASHES = dict(zip(OPTIMIZER_NAMES, _PATTERNS, strict=True))
 MARGIN_LABEL = f"within {MARGIN:.0%} of the best"

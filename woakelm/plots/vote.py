@@ -20,7 +20,9 @@ from woakelm.workflows.vote.result import VoteResult
 
 MEMBER = "rgba(125, 136, 148, 0.6)"
 COLOURS = {"vote": style.MODEL, "equal": "rgba(31, 131, 196, 0.5)", "majority": style.FAINT}
-CLASS_LINES = tuple(product(("solid", "dash", "dot"), (style.MODEL, "#e69f00", "#009e73", style.MEASURED)))
+CLASS_LINES = tuple(
+    product(("solid", "dash", "dot"), (style.MODEL, "#e69f00", "#009e73", style.MEASURED_LINE))
+)
 LOSS = "Best out-of-fold loss"
 MEMBERS_NOTE = "The starred member was the best in cross-validation: it is the one to beat."
 CURVES_NOTE = "Each curve sets one class against all others, as the probability needed to name it falls."
