@@ -22,6 +22,8 @@ def tuned_lightgbm(x, y, *, in_time_order, seed, threads):
     order = np.arange(len(y)) if in_time_order else np.random.default_rng(seed).permutation(len(y))
     fit, validation = np.split(order, [round(len(y) * (1 - VALIDATION_SHARE))])
     fixed = {"objective": "l2", "verbosity": -1, "num_threads": threads, "seed": seed, "bagging_freq": 1}
+    binned = lightgbm.Dataset(x[fit], y[fit], params={"feature_pre_filter": False})  # once, for all trials
+    held = binned.create_valid(x[validation], y[validation], params={"feature_pre_filter": False})
 
     def validation_error(trial):
         searched = {
@@ -34,9 +36,9 @@ def tuned_lightgbm(x, y, *, in_time_order, seed, threads):
         }
         booster = lightgbm.train(
             fixed | searched,
-            lightgbm.Dataset(x[fit], y[fit]),
+            binned,
             num_boost_round=2000,
-            valid_sets=[lightgbm.Dataset(x[validation], y[validation])],
+            valid_sets=[held],
             callbacks=[lightgbm.early_stopping(50, verbose=False)],
         )
         trial.set_user_attr("rounds", booster.best_iteration)

@@ -36,11 +36,11 @@ def test_leave_one_out_equals_refitting_without_the_row_and_its_copies():
     X, y = plant(1200)
     X[[5, 1100]], y[[5, 1100]] = X[0], y[0]
     is_copy, features = np.isin(np.arange(1200), [0, 5, 1100]), DESIGN.features(X)
-    solver = ReducedSolver(DESIGN.gram, features[10:200], 40, DESIGN.C)
+    solver = ReducedSolver(DESIGN.gram, features[40:200], 40, DESIGN.C)
     solver.fit(features, y)
     errors, values = (
         solver.left_out_errors(features, y, 1 + 2 * is_copy),
-        DESIGN.gram(features, features[10:200]),
+        DESIGN.gram(features, features[40:200]),
     )
     for row, left_out in ((1100, is_copy), (30, np.arange(1200) == 30)):
         weights = solver.fit(features[~left_out], y[~left_out])
@@ -65,3 +65,36 @@ def test_parameters_from_before_wide_cells_still_rebuild_a_model():
     saved = replace(DESIGN, cell_rows=80).parameters()
     del saved["cell_centres"]
     assert Design.from_parameters(saved).cell_centres is None
+
+
+def wide_error(X, truth, judged):
+    design = Design(Scaling.identity(X.shape[1]), 50.0, 1.0, DESIGN.terms, np.full(X.shape[1] + 1, 0.1))
+    y = truth + 0.1 * np.random.default_rng(0).normal(size=len(X))
+    model = replace(design, cell_rows=len(X), cell_centres=100).fit(X, y)
+    return np.sqrt(np.mean((model.predict(X[judged]) - truth[judged]) ** 2))
+
+
+@pytest.mark.parametrize("first", [1, 1003, 7777])
+@pytest.mark.parametrize("state", [(0, 6), (3, -3)], ids=["one input", "a combination"])
+def test_a_rare_state_gets_centres(state, first):
+    along = np.random.default_rng(0).uniform(-4, 4, 20_000)
+    X, truth, rare = np.column_stack([along, along]), np.sin(along), slice(first, first + 5)
+    X[rare], truth[rare] = state, 5
+    assert wide_error(X, truth, rare) < 0.2
+
+
+@pytest.mark.parametrize("rows", [24 * 99 + 1, 24 * 199 + 1, 24 * 599 + 1, 24 * 600])
+def test_the_centres_do_not_keep_time_with_a_cycle(rows):
+    hours = np.arange(rows)[:, None] % 24 / 4
+    assert wide_error(hours, np.sin(2 * hours[:, 0]), slice(24)) < 0.03
+
+
+def test_a_spike_does_not_cost_the_other_rows_their_centres():
+    X, truth = plant(5000, noise=0)
+    X[-1, 0] = 3e7
+    assert wide_error(X, truth, slice(500)) < 0.05
+
+
+def test_a_kernel_of_zeros_gives_zero_weights():
+    X = np.zeros((2000, 1))
+    assert not ReducedSolver(lambda A, B: A @ B.T, X, 50, 1.0).fit(X, np.ones(2000)).any()

@@ -8,7 +8,12 @@ from woakelm.tuning.learning import learner
 
 @pytest.fixture(autouse=True)
 def everything_smaller(monkeypatch):
-    for name, value in {"FEWEST_ROWS": 2000, "WIDE_ROWS": 2500, "CENTRES": 80, "TRIAL_CELLS": 90}.items():
+    for name, value in {
+        "FEWEST_ROWS": 2000,
+        "WIDE_ROWS": 2500,
+        "WIDE_CENTRES": 80,
+        "TRIAL_CELLS": 90,
+    }.items():
         monkeypatch.setattr(wide_cells, name, value)
     for name, value in {"CELL_ROWS": 100, "STEPS": (20, 40), "BATCH_ROWS": 150}.items():
         monkeypatch.setattr(learner, name, value)

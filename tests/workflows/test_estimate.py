@@ -35,6 +35,11 @@ def test_a_million_rows_take_minutes_and_fit_a_laptop():
     assert 1e9 < cost.bytes < 4e9
 
 
+def test_a_small_table_needs_little_memory_on_many_cores(monkeypatch):
+    monkeypatch.setattr(estimate, "thread_count", lambda: 8)
+    assert estimate_for(200, 3, TuneSettings()).bytes < 1e8
+
+
 def test_the_memory_estimate_covers_what_a_run_allocates():
     frame = plant(6000)
     tracemalloc.start()

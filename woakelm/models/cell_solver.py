@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from woakelm.models.kelm import Design
 
 STRIP = 125  # rows of a symmetric matrix built at a time
-CANDIDATES = 2  # for each centre
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,20 +70,13 @@ class CellSolver:
     def _on_centres(
         self, members: Ints, features: Floats, report: Report | None
     ) -> tuple[Ints, Floats, Floats]:
-        candidates, solver = choose_centres(self.design, features)
+        assert self.design.cell_centres
+        solver = ReducedSolver(self.design.gram, features, self.design.cell_centres, self.design.C)
         weights, errors = solver.fit(features, self.y[members], report), np.full(len(members), np.nan)
         if self.copies is not None:
             _, bundle, counts = np.unique(self.copies[members], return_inverse=True, return_counts=True)
             errors = solver.left_out_errors(features, self.y[members], counts[bundle])
-        return members[candidates[solver.chosen]], weights, errors
-
-
-def choose_centres(design: Design, features: Floats) -> tuple[Ints, ReducedSolver]:
-    """For a wide cell: the rows that were candidates, and a solver on the best of them."""
-    assert design.cell_centres
-    count = min(len(features), CANDIDATES * design.cell_centres)
-    candidates = np.linspace(0, len(features) - 1, count).astype(np.int64)
-    return candidates, ReducedSolver(design.gram, features[candidates], design.cell_centres, design.C)
+        return members[solver.chosen], weights, errors
 
 
 def _precisions(inverse_factor: Floats, copies: Ints) -> Floats:

@@ -64,10 +64,9 @@ def _fit_whole(design: Design, rows: Floats, y: Floats, monitor: Monitor) -> Sol
     if fitted_rows <= MOST_EXACT_ROWS:
         weights = solve_exact(design.gram, features, y - mean, design.C, monitor)
     else:
-        candidates = np.linspace(0, fitted_rows - 1, CENTRES).astype(int)
-        solver = ReducedSolver(design.gram, features[candidates], CENTRES, design.C)
+        solver = ReducedSolver(design.gram, features, CENTRES, design.C)
         weights = solver.fit(features, y - mean, partial(monitor.report, FITTING))
-        rows = rows[candidates[solver.chosen]]
+        rows = rows[solver.chosen]
     return Solution(rows, Expert(np.arange(len(rows)), weights, np.zeros(rows.shape[1]), mean), fitted_rows)
 
 

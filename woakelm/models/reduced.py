@@ -4,29 +4,35 @@ import numpy as np
 import scipy
 
 from woakelm.arrays import Floats, Ints
+from woakelm.models.cells import nearest_anchor
 from woakelm.models.parallel import Report, blocks
 from woakelm.models.solve import Kernel, cholesky, invert_lower, solve_factored
 
 BLOCK_ROWS = 1_000
 STRIP = 192
-LEAST_VARIANCE = 1e-11  # of the kernel's largest value; a centre that adds less adds rounding noise
+LEAST_VARIANCE = 1e-11  # of the kernel's typical value; a centre that adds less adds rounding noise
+SPARE_CANDIDATES = 500
+UNUSUAL_CANDIDATES = 200  # of each kind
+GOLDEN = (5**0.5 - 1) / 2
 
 
 class ReducedSolver:
-    """Of the candidates, each next centre is the one that those before it explain least."""
+    """Picks at most `most` rows of X as centres: each next the one that those before it explain least."""
 
-    def __init__(self, kernel: Kernel, candidates: Floats, most: int, C: float) -> None:
-        matrix = kernel(candidates, candidates)
+    def __init__(self, kernel: Kernel, X: Floats, most: int, C: float) -> None:
+        candidates = _candidates(X, most + SPARE_CANDIDATES)
+        matrix = kernel(X[candidates], X[candidates])
+        matrix[np.diag_indices(len(matrix))] += 1e-12 / C  # so that a kernel of zeros has a centre too
         prior = matrix.diagonal().copy()
-        factor, pivots, rank, _ = scipy.linalg.lapack.dpstrf(
-            matrix.T, lower=1, tol=LEAST_VARIANCE * prior.max()
-        )
+        least = LEAST_VARIANCE * np.median(prior)
+        factor, pivots, rank, _ = scipy.linalg.lapack.dpstrf(matrix.T, lower=1, tol=least)
         rank = min(rank, most)
         factor, self._kernel, self._C = np.tril(factor[:, :rank]), kernel, C
-        self.chosen: Ints = pivots[:rank].astype(np.int64) - 1
+        self.chosen: Ints = candidates[pivots[:rank] - 1]
+        unexplained = prior[pivots[rank:] - 1] - np.sum(factor[rank:] ** 2, axis=1)
         # How much of the kernel the centres miss at the other candidates, in variances of the noise.
-        self.missed = C * float(prior.sum() - np.sum(factor**2)) / max(len(prior) - rank, 1)
-        self._centres = candidates[self.chosen]
+        self.missed = C * float(unexplained.sum()) / max(len(unexplained), 1)
+        self._centres = X[self.chosen]
         self._whitening = invert_lower(factor[:rank].copy())
 
     def fit(self, X: Floats, y: Floats, report: Report | None = None) -> Floats:
@@ -51,6 +57,20 @@ class ReducedSolver:
             leverage = repeats[block] * np.einsum("ij,ij->j", pulls, pulls)
             errors[block] = (y[block] - values @ self._weights) / np.maximum(1 - leverage, 1e-9)
         return errors
+
+
+def _candidates(X: Floats, count: int) -> Ints:
+    """So many rows from all over, and those of rare states: the extreme ones and the remotest."""
+    if len(X) <= count + UNUSUAL_CANDIDATES:
+        return np.arange(len(X))
+    usual = (np.arange(count) * GOLDEN % 1 * len(X)).astype(
+        np.int64
+    )  # even steps could keep time with a cycle
+    extreme = np.argsort(-np.ptp(X, axis=0), kind="stable")[: UNUSUAL_CANDIDATES // 2]
+    marks = X[usual[:SPARE_CANDIDATES]]
+    remoteness = np.linalg.norm(X - marks[nearest_anchor(X, marks)], axis=1)
+    remote = np.argsort(remoteness, kind="stable")[-UNUSUAL_CANDIDATES:]
+    return np.unique(np.concatenate([usual, X.argmin(axis=0)[extreme], X.argmax(axis=0)[extreme], remote]))
 
 
 def _lower_times(lower: Floats, matrix: Floats) -> Floats:

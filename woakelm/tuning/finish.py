@@ -17,14 +17,13 @@ CHECKING = "Predicting held-out rows"
 def finish(study: Study, monitor: Monitor) -> tuple[Study, KELM, Floats]:
     """The study comes back too, as its cells may have become wide or, after a stop, hurried."""
     watched = monitor.abandoning() if study.can_hurry else monitor
+    done = None
     with suppress(StoppedError):
         if wide := with_wide_cells(study):
-            model, held_out = _fit_and_check(wide, watched)
-            if beats_narrow_cells(held_out, study):
-                return wide, model, held_out
-        return study, *_fit_and_check(study, watched)
-    hurried = study.hurried()
-    return hurried, *_fit_and_check(hurried, monitor)
+            done = wide, *_fit_and_check(wide, watched)
+        if not (done and beats_narrow_cells(done[2], study)):
+            done = study, *_fit_and_check(study, watched)
+    return done or (hurried := study.hurried(), *_fit_and_check(hurried, monitor))
 
 
 def _fit_and_check(study: Study, monitor: Monitor) -> tuple[KELM, Floats]:

@@ -12,7 +12,7 @@ from woakelm.data.splits import row_codes
 from woakelm.errors import DataError
 from woakelm.models.scaling import Scaling
 from woakelm.tuning.records import Problem
-from woakelm.tuning.settings import Fitness, SearchSettings
+from woakelm.tuning.settings import Fitness
 
 K_FOLDS = 5
 WALK_BORDERS = (0.46, 0.64, 0.82, 1.0)  # each stretch is about as long as a default test part
@@ -53,13 +53,6 @@ def copies_of(problem: Problem) -> Ints:
         return rows
     has_other_target = np.bincount(setting, problem.y != problem.y[first][setting]) > 0
     return np.where(has_other_target[setting], rows, first[setting])
-
-
-def fitness_for(problem: Problem, settings: SearchSettings) -> Fitness:
-    if settings.holds_out or problem.is_validation.any():
-        return "holdout"
-    fitness = settings.fitness or ("walk" if problem.ordered else "loo")
-    return "kfold" if fitness == "loo" and problem.groups is not None else fitness
 
 
 def folds_for(problem: Problem, fitness: Fitness, rows: Ints, seed: int) -> list[Fold]:

@@ -59,6 +59,12 @@ class SearchSettings:
         """Whether the search needs validation rows set aside."""
         return self.fitness == "holdout" or (self.fitness is None and self.preset == "classic")
 
+    def fitness_for(self, ordered: bool, grouped: bool) -> Fitness:
+        if self.holds_out:
+            return "holdout"
+        fitness = self.fitness or ("walk" if ordered else "loo")
+        return "kfold" if fitness == "loo" and grouped else fitness
+
     @property
     def is_textbook(self) -> bool:
         """The classic preset with its own kernel and fitness, which has a search of its own."""

@@ -12,7 +12,7 @@ from woakelm.models.kelm import Design
 from woakelm.models.scaling import Scaling
 from woakelm.models.terms import Term
 from woakelm.progress import Monitor
-from woakelm.tuning.folds import Fold, copies_of, fitness_for, folds_for
+from woakelm.tuning.folds import Fold, copies_of, folds_for
 from woakelm.tuning.learning.learner import CELL_ROWS, Learner, learn
 from woakelm.tuning.patches import spread
 from woakelm.tuning.records import Problem
@@ -41,7 +41,8 @@ class Study:
         deviation = float(problem.y.std()) or 1.0
         # Rounding removes the last-digit noise of the target's offset and unit, which could steer the search.
         y = np.round((problem.y - problem.y.mean()) / deviation / GRAIN) * GRAIN
-        fitness = fitness_for(problem, settings)
+        asked = settings.fitness_for(problem.ordered, problem.groups is not None)
+        fitness: Fitness = "holdout" if problem.is_validation.any() else asked
         forward = fitness == "walk" or (fitness == "holdout" and problem.ordered)
         everything = np.arange(len(y))
         copies = everything if fitness == "holdout" else copies_of(problem)

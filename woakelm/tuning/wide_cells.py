@@ -9,18 +9,19 @@ from dataclasses import replace
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
-from woakelm.models.cell_solver import CANDIDATES, CellSolver, choose_centres
+from woakelm.models.cell_solver import CellSolver
 from woakelm.models.cells import OVERLAP
 from woakelm.models.kelm import Design
 from woakelm.models.kernels import squared_distances
 from woakelm.models.parallel import in_parallel
+from woakelm.models.reduced import ReducedSolver
 from woakelm.tuning.folds import Fold
 from woakelm.tuning.patches import least, spread
 from woakelm.tuning.study import Study
 
 FEWEST_ROWS = 10_000
 WIDE_ROWS = 40_000
-CENTRES = 700
+WIDE_CENTRES = 700
 MOST_MISSED = 1.0  # variances of the noise
 TRIAL_CELLS = 12  # over all folds
 
@@ -29,13 +30,14 @@ def with_wide_cells(study: Study) -> Study | None:
     """None where they stand no chance."""
     if len(study.used) < FEWEST_ROWS:
         return None
-    wide = study.changed(lambda it: replace(it, cell_rows=WIDE_ROWS, cell_centres=CENTRES, drift=None))
-    design, count = wide.design, CANDIDATES * CENTRES
+    wide = study.changed(lambda it: replace(it, cell_rows=WIDE_ROWS, cell_centres=WIDE_CENTRES, drift=None))
+    design, count = wide.design, 2 * WIDE_CENTRES
     sample = spread(study.used, count * max(1, len(study.used) // WIDE_ROWS))
     rows = design.scaling.apply(study.problem.X[sample])
     places = design.places(rows)
     one_cell = least(squared_distances(places[[len(rows) // 2]], places)[0], count)
-    return wide if choose_centres(design, design.features(rows[one_cell]))[1].missed < MOST_MISSED else None
+    solver = ReducedSolver(design.gram, design.features(rows[one_cell]), WIDE_CENTRES, design.C)
+    return wide if solver.missed < MOST_MISSED else None
 
 
 def beats_narrow_cells(held_out: Floats, study: Study) -> bool:

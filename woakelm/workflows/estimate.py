@@ -6,10 +6,13 @@ from dataclasses import dataclass
 
 from woakelm.capacity import about, check_memory, size
 from woakelm.data.dataset import Dataset
+from woakelm.models.cells import OVERLAP
 from woakelm.models.fitting import CENTRES, MOST_EXACT_ROWS
 from woakelm.models.parallel import thread_count
 from woakelm.tuning.classic import MOST_SEARCH_ROWS
 from woakelm.tuning.folds import K_FOLDS, WALK_BORDERS
+from woakelm.tuning.learning.learner import CELL_ROWS
+from woakelm.tuning.wide_cells import WIDE_ROWS
 from woakelm.workflows.settings import TuneSettings
 
 LONG_SECONDS = 15
@@ -17,7 +20,7 @@ LONG_SECONDS = 15
 # Seconds of one laptop core. Where there are two figures, the second is for each column.
 LEARNING = (3.0, 0.035)  # one design
 SEARCH = (4.0, 0.01)
-CELL_ROW = (9e-5, 3e-7)  # fitting one row in cells
+FITTED_ROW = (9e-5, 3e-7)  # fitting one row in cells
 SCORED_ROW = (3e-5, 1e-6)  # predicting and judging it
 WHALE_MOVE = 1e-4
 MASK_MOVE = 1e-2
@@ -25,9 +28,11 @@ OPERATION = 1e-11  # in a matrix product
 CORE_SHARE = 0.7  # what each further core adds
 
 # Bytes.
-BASE = 2e8
-THREAD = (8e7, 2e6)
+BASE = 5e7
+SMALL_ROW = (5e4, 100)  # each of the first few thousand, for the matrices of the search
 ROW = (300, 64)
+NARROW_CELL = 6e7
+WIDE_VALUE = 50
 
 
 @dataclass(frozen=True)
@@ -70,14 +75,17 @@ def estimate_for(rows: int, columns: int, settings: TuneSettings, in_time_order:
         tuning = min(seen / MOST_SEARCH_ROWS, 1) ** 2 + OPERATION * whole * (1 + refits)
         matrices = 4 * min(seen, MOST_EXACT_ROWS) ** 2
     else:
-        designs, fits = _passes(search.fitness or ("walk" if in_time_order else "loo"))
+        designs, fits = _passes(search.fitness_for(in_time_order, grouped=settings.split.group is not None))
         learning = designs * cost(LEARNING) * (search.preset == "auto")
-        tuning = (learning + cost(SEARCH)) * min(seen / 1_000, 1) + seen * cost(CELL_ROW) * (fits + refits)
-        matrices = thread_count() * (THREAD[0] + THREAD[1] * columns * min(seen / 40_000, 1))
+        tuning = (learning + cost(SEARCH)) * min(seen / 1_000, 1) + seen * cost(FITTED_ROW) * (fits + refits)
+        wide_rows = min(OVERLAP * seen if seen > 2 * WIDE_ROWS else seen, thread_count() * WIDE_ROWS)
+        matrices = min(seen / CELL_ROWS, thread_count()) * NARROW_CELL + wide_rows * columns * WIDE_VALUE
     shared = tuning * (1 + search.select_features) + rows * cost(SCORED_ROW)
     moves = search.whales * search.iterations * (WHALE_MOVE + MASK_MOVE * search.select_features)
     seconds = moves + shared / (1 + CORE_SHARE * (thread_count() - 1))
-    return Estimate(rows, columns, seconds, BASE + matrices + rows * cost(ROW))
+    return Estimate(
+        rows, columns, seconds, BASE + min(seen, 4_000) * cost(SMALL_ROW) + matrices + rows * cost(ROW)
+    )
 
 
 def _passes(fitness: str) -> tuple[int, float]:
