@@ -124,6 +124,7 @@ def test_the_frame_of_a_zoned_file_keeps_its_local_calendar(tmp_path):
     table = read_table(tmp_path / "z.csv")
     model = timed(table, horizon=6).predictor
     assert model.preparation.lags.cycles
+    assert table.frame.y.min() < model.what_if({}).prediction[0] < table.frame.y.max()
     assert model.predict(table.frame[400:])[-50:] == pytest.approx(model.predict(table)[-50:])
 
 

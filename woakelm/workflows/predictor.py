@@ -127,6 +127,8 @@ class Predictor:
         lags, names, count = self.preparation.lags, self.preparation.plain.columns, len(plain.X)
         if lags is None or lags.past is None:
             return lags.steady(plain, names, np.zeros(count)) if lags else plain
+        if lags.cycles:  # with the clock stopped at a busy hour, the level would climb for ever
+            return lags.steady(plain, names, np.full(count, lags.past.typical))
         column = self.preparation.owners.index(lags.past.name)
         low, high = self.domain.low[column], self.domain.high[column]
         level, stride = np.full(count, (low + high) / 2), (high - low) / 2

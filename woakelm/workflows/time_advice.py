@@ -44,7 +44,7 @@ def with_time_advice(
     longest, step, gain = found
     advice = (
         f"The plant answers late: on the training rows, delays of up to {duration(longest, step)} lower the "
-        f"error of a quick model by {gain:.0%}. Try lags (--max-lag {longest})."
+        f"error of a quick model by {gain:.0%}. Try lags (in a command, --max-lag {longest})."
     )
     others = () if diagnosis.verdict in ("no_signal", "good") else diagnosis.advice
     return replace(diagnosis, advice=(advice, *others)), longest

@@ -81,7 +81,9 @@ def _response(result: TuneResult, names: list[str]) -> None:
     else:
         kept_chart(drivers.response, result, first)
     note = "The other inputs stay at their typical values. Dotted or pale parts are extrapolation."
-    st.caption(f"This is the steady state. {note}" if model.preparation.lags else note)
+    if lags := model.preparation.lags:
+        note = f"This is {'noon on a Wednesday' if lags.cycles else 'the steady state'}. {note}"
+    st.caption(note)
 
 
 def search_tab(result: TuneResult) -> None:
