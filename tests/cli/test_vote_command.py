@@ -43,6 +43,7 @@ def test_a_vote_is_printed_written_and_recorded(vote, tmp_path):
         ("1", "2", "10"),
         ("-1", "0", "1"),
         ("01", "02", "3A"),
+        ("01", "02", "10"),
         ("True", "False"),
         ("0.5", "1.5"),
         ("合格", "é"),

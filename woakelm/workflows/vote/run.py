@@ -78,7 +78,7 @@ def vote(
         Domain.learn(data.X[train], ordered, groups)[0],
         describe_features(table, data.preparation, data.table_rows[train]),
         table.label(data.preparation.target),
-        numeric_labels=data.preparation.target in table.number_columns,
+        numeric_labels=_holds_plain_numbers(table, data.preparation.target),
         interval=table.understood.interval,
     )
     limits = {name: MEMBERS[name].most_rows for name in election.held_out}
@@ -100,6 +100,11 @@ def vote(
         log=data.log,
         seconds=time.perf_counter() - started,
     )
+
+
+def _holds_plain_numbers(table: Table, name: str) -> bool:
+    """As numbers, labels such as 01 would lose their zeros."""
+    return name in table.number_columns and not table.digits.get(name)
 
 
 def _scored(data: Dataset, election: Election, jury: Jury) -> tuple[VotedRows, Standings, Standings | None]:
