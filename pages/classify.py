@@ -37,10 +37,10 @@ if table:
     kind = rows.container()
     with problem:
         try:
-            with rows:
-                choose_test_rows(ballot, table)
             with choices:
                 ballot.voting = voting_settings(ballot)
+            with rows:
+                choose_test_rows(ballot, table)
             dataset = current_classes(workspace, table, ballot.test_table)
             estimate = checked_estimate(ballot, dataset)
         except WoaKelmError as error:
@@ -49,6 +49,8 @@ if table:
         split_kind(workspace, dataset)
     with button:
         start_button(workspace, KIND, "Classify", partial(start_vote, ballot, table), estimate is not None)
+if table and dataset is None and not workspace.job(KIND):
+    st.stop()  # the last vote would pass for that of the settings on the screen
 with bar:
     st.caption(literal(outlook(ballot, estimate)), width="stretch")
     if ballot.result and not workspace.job(KIND):

@@ -32,6 +32,8 @@ except WoaKelmError as error:
         show_error(error)
 with button:
     start_button(workspace, KIND, "Compare", contest.start, is_ready)
+if not is_ready and not workspace.job(KIND):
+    st.stop()  # the last race would pass for that of the settings on the screen
 if contest.result and not workspace.job(KIND):
     with bar:
         downloads(contest.result)

@@ -1,13 +1,13 @@
 """The rows that the current settings give, worked out once for all pages."""
 
-from dataclasses import replace
-
 from pages.common.workspace import Workspace
-from woakelm.data.classes import prepare_classes
 from woakelm.data.dataset import Dataset
 from woakelm.data.table import Table
 from woakelm.errors import DataError
+from woakelm.voting.settings import VotingSettings
 from woakelm.workflows.searching import dataset_for
+from woakelm.workflows.vote.rows import classes_for
+from woakelm.workflows.vote.settings import VoteSettings
 
 CHECKING = "Checking the rows…"
 
@@ -23,7 +23,8 @@ def current_dataset(workspace: Workspace) -> Dataset:
 
 def current_classes(workspace: Workspace, table: Table, test_table: Table | None = None) -> Dataset:
     """For a target that is a class."""
-    settings = workspace.settings
-    split, seed = replace(settings.split, validation_size=0.0), settings.search.seed
-    recipe = table, settings.target, settings.features, settings.cleaning, split, seed, test_table
-    return workspace.cached("classes", recipe, lambda: prepare_classes(*recipe), CHECKING)
+    settings = VoteSettings.on_rows_of(
+        workspace.settings, VotingSettings(seed=workspace.settings.search.seed)
+    )
+    recipe = table, settings, test_table
+    return workspace.cached("classes", recipe, lambda: classes_for(*recipe), CHECKING)

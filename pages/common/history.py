@@ -1,5 +1,7 @@
 """What can be done with past runs."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -8,8 +10,7 @@ from pages.common.classify.state import open_ballot
 from pages.common.layout import go_to
 from pages.common.predict.model import MODEL_FILE
 from pages.common.text import errors_shown, literal
-from pages.common.tune.runs import is_of_loaded_file
-from pages.common.workspace import Workspace
+from pages.common.workspace import Workspace, stay_in_workspace
 from woakelm.export.history import Entry, History
 from woakelm.workflows.overview import Overview, Run
 from woakelm.workflows.tables import number, side_by_side
@@ -21,6 +22,7 @@ MOST_COMPARED = 5
 
 @st.fragment
 def past_runs(history: History, entries: list[Entry], workspace: Workspace) -> None:
+    stay_in_workspace()
     actions = st.container(horizontal=True, gap="xsmall")
     # A tick is a row number, so a list that has changed starts without any.
     ticked = st.dataframe(
@@ -85,8 +87,8 @@ def _reopen(run: Run, workspace: Workspace) -> str:
         open_ballot(workspace).reopen(run)
         return "Classify"
     workspace.result = run
-    if is_of_loaded_file(run, workspace) and run.settings.reading == workspace.settings.reading:
-        workspace.adopt(run.settings)
+    if workspace.holds(run.source, run.settings):
+        workspace.adopt(replace(run.settings, refit_all=False))
     return "Results"
 
 

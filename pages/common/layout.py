@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.common.charts import fetch_plotly_early
 from pages.common.visitor import remember_browser
-from pages.common.workspace import Workspace, open_workspace, workspaces
+from pages.common.workspace import Workspace, open_workspace, stay_in_workspace
 
 ASSETS = Path(__file__).parent / "assets"
 LOGO = f"data:image/svg+xml,{quote((ASSETS / 'whale.svg').read_text('utf-8'))}"
@@ -33,6 +33,8 @@ def start_page(name: str, question: str) -> Workspace:
     st.set_page_config(f"{name} · WOA-KELM", page_icon=LOGO, layout="wide", initial_sidebar_state=210)
     with _lasting():
         st.html(STYLE)
+    if st.session_state.get("page") != name:  # a press that a link cut short must not wait for a later visit
+        st.session_state.update(page=name, pressed=None)
     # A link straight to a later page carries on with the latest work; the Data page starts afresh.
     workspace = open_workspace(or_latest=name != "Data")
     with _lasting(), st.sidebar:
@@ -87,7 +89,7 @@ def nothing_yet(words: str, page: str, label: str) -> NoReturn:
 @st.fragment
 def tabbed(tabs: Mapping[str, Callable[..., object]], key: str, *arguments: object) -> None:
     """Only the open tab is worked out, as `tabs[name](*arguments)`. A click in it reruns nothing else."""
-    workspaces().note_use(st.session_state.workspace)
+    stay_in_workspace()
     with open_tab(list(tabs), key) as name:
         tabs[name](*arguments)
 

@@ -49,17 +49,21 @@ def start_button(
 
     A callback notes the press, since `if st.button():` forgets it when another click cuts the run short.
     """
-    pressed = f"{kind}-pressed"
-    if st.session_state.pop(pressed, False) and ready:
+    if st.session_state.pop("pressed", None) == kind and ready:
         press()
     st.button(
         label,
         type="primary" if primary else "secondary",
         icon=":material/play_arrow:",
-        on_click=lambda: st.session_state.update({pressed: True}),
+        on_click=lambda: st.session_state.update(pressed=kind),
         disabled=not ready or workspace.job(kind) is not None,
         **look,
     )
+
+
+def warn_of_changes(workspace: Workspace, kind: str) -> None:
+    if (task := workspace.tasks.get(kind)) and task.subject != workspace.subject:
+        st.caption("This run keeps the data and settings that it started with. They have changed since.")
 
 
 def follow(workspace: Workspace, kind: str, draw: Callable[[Job[Any]], object] = lambda _: None) -> bool:

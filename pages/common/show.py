@@ -18,6 +18,7 @@ from woakelm.evaluation.diagnosis import Diagnosis
 from woakelm.workflows.tables import number
 
 Offers = Mapping[str, tuple[str, str]]  # a button's label: the file's name, and a sentence of help
+HOLDS_ROWS = "A model contains training rows: share it as you would the data."
 
 
 def verdict(diagnosis: Diagnosis, is_neutral: bool = False) -> None:

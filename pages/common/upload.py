@@ -18,6 +18,10 @@ def keep_upload(
     workspace.memory[name] = files, corrected
 
 
+def has_upload(workspace: Workspace, name: str) -> bool:
+    return bool(workspace.memory.get(name, ((), None))[0])
+
+
 def uploaded_table(
     workspace: Workspace, name: str, label: str, options: ReadOptions | None = None
 ) -> Table | None:
@@ -28,6 +32,9 @@ def uploaded_table(
     if not files:
         workspace.forget(name)
         return None
+    if workspace.memory.setdefault(f"{name} options", options) != options:  # as for another model
+        workspace.memory[f"{name} options"], corrected = options, None
+        keep(files)
     reading = Reading(files, corrected or options or ReadOptions(), partial(keep, files), name)
     causes = files, reading.options
     outcome = workspace.outcome(name, causes, lambda: read_table(*causes), "Reading the file…")

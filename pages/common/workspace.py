@@ -22,7 +22,7 @@ from woakelm.workflows.jobs import Job, JobQueue
 from woakelm.workflows.settings import TuneSettings
 
 if TYPE_CHECKING:
-    from woakelm.workflows.result import TuneResult
+    from woakelm.workflows.result import Source, TuneResult
 
 Value = TypeVar("Value")
 
@@ -85,9 +85,16 @@ class Workspace:
         return outcome
 
     def forget(self, *names: str) -> None:
-        """Without names, everything."""
-        for name in names or list(self._outcomes):
+        """Without names, everything but what was read from a file that `memory` holds under that name."""
+        for name in names or self._outcomes.keys() - self.memory.keys():
             self._outcomes.pop(name, None)
+
+    def holds(self, source: Source, settings: TuneSettings) -> bool:
+        """Whether the table is the one that these settings make of that file."""
+        table, now = self.table, self.settings
+        if table is None or (table.fingerprint, now.reading) != (source.fingerprint, settings.reading):
+            return False
+        return not table.lab or (now.target, now.timing.lab) == (settings.target, settings.timing.lab)
 
     @property
     def subject(self) -> object:
@@ -140,9 +147,11 @@ class Workspaces:
             self._all[workspace.id] = workspace
             return workspace
 
-    def note_use(self, name: str) -> None:
+    def note_use(self, name: str) -> bool:
+        """False if it has been put away."""
         if workspace := self._all.get(name):
             workspace.last_seen = time.monotonic()
+        return workspace is not None
 
     def sweep(self, now: float | None = None) -> None:
         """Free what has been abandoned. A run under way ends with its best so far, in the history."""
@@ -182,6 +191,12 @@ def workspaces() -> Workspaces:
     registry = Workspaces(is_shared())
     housekeeping.keep_house(registry.sweep)
     return registry
+
+
+def stay_in_workspace() -> None:
+    """For a fragment, whose arguments may belong to a workspace that has since been put away."""
+    if not workspaces().note_use(st.session_state.workspace):
+        st.rerun()
 
 
 def open_workspace(or_latest: bool = False) -> Workspace:

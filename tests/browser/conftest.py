@@ -18,10 +18,17 @@ expect.set_options(timeout=PATIENCE)
 
 
 def pytest_collection_modifyitems(items):
-    """On a busy machine a rerun of the page can close a list that a test has just opened."""
+    """On a busy machine a browser can miss a step."""
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.flaky(reruns=2))
+
+
+def launch_options(*arguments):
+    """For the Chromium on the path, Edge on Windows, or else Playwright's own."""
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    channel = "msedge" if sys.platform == "win32" and not installed else None
+    return {"executable_path": installed, "channel": channel, "args": [*QUIET, *arguments]}
 
 
 @contextmanager
@@ -61,10 +68,9 @@ def address(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     """Closed after each module: while it is open, Playwright occupies this thread's event loop."""
-    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
         try:
-            chromium = playwright.chromium.launch(executable_path=installed, args=QUIET)
+            chromium = playwright.chromium.launch(**launch_options())
         except Error:
             if os.environ.get("CI"):
                 raise

@@ -40,8 +40,8 @@ def test_from_a_file_to_a_vote_its_predictions_and_its_history(serve, visit, tmp
             "All scores": "Commonest class",
             "Confusion matrix": "Named by the vote",
             "ROC and precision-recall": "Area under ROC",
-            "The search": "sets of weights",
-            "Settings and data": "tested on later.csv",
+            "Search": "sets of weights",
+            "Model": "tested on later.csv",
         }.items():
             page.get_by_role("tab", name=tab).click()
             expect(page.get_by_role("tabpanel", name=tab).get_by_text(words)).to_be_visible()

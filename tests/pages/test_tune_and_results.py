@@ -8,6 +8,7 @@ from pages.common.workspace import workspaces
 from tests.plants import plant
 from woakelm import capacity
 from woakelm.data.reading import table_from_frame
+from woakelm.data.table import ReadOptions
 from woakelm.export.history import History
 from woakelm.tuning.settings import SearchSettings
 from woakelm.workflows.jobs import Job
@@ -129,3 +130,30 @@ def test_a_refit_waits_its_turn_and_can_be_stopped(tuned_tab):
     tuned_tab.finish()
     assert tuned_tab.workspace.result.predictor.kelm.fitted_rows == 300
     assert len(History("local").entries()) == 2
+
+
+def test_a_run_is_not_repeated_on_another_reading_of_its_file(tuned_tab):
+    tuned_tab.open("results")
+    assert tuned_tab.button("Fine search")
+    tuned_tab.workspace.change(reading=ReadOptions(sheet="April"))
+    tuned_tab.app.run()
+    assert "Fine search" not in [button.label for button in tuned_tab.app.button]
+
+
+def test_reopening_a_refitted_run_does_not_make_later_runs_fit_the_test_rows(tuned_tab):
+    tuned_tab.open("results")
+    tuned_tab.press("Refit on all rows")
+    tuned_tab.finish()
+    tuned_tab.open("history")
+    tuned_tab.press("Reopen the latest")
+    assert tuned_tab.workspace.result.settings.refit_all
+    assert not tuned_tab.workspace.settings.refit_all
+
+
+def test_a_press_that_a_link_cut_short_starts_nothing_later():
+    tab = Tab(plant())
+    tab.app.session_state.pressed = "tune"
+    tab.open("history")
+    tab.open("tune")
+    assert not tab.workspace.jobs
+    assert tab.workspace.result is None

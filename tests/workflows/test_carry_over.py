@@ -5,6 +5,7 @@ import pytest
 from woakelm.data.cleaning import CleaningSettings
 from woakelm.data.reading import table_from_frame
 from woakelm.data.timing.settings import TimeSettings
+from woakelm.tuning.settings import SearchSettings
 from woakelm.workflows.carry_over import carried_over, fresh_start, with_inputs, with_target
 from woakelm.workflows.settings import TuneSettings
 
@@ -52,3 +53,8 @@ def test_delays_go_with_their_target_and_their_input():
     assert with_inputs(CHOSEN, ("level",)).timing.delays == {"level": 3}
     swapped = with_target(CHOSEN, "flow")
     assert (swapped.features, swapped.timing) == (("level",), TimeSettings(max_lag=6))
+
+
+def test_bounds_that_were_narrowed_for_one_plant_do_not_follow_to_another():
+    narrowed = TuneSettings(search=SearchSettings(whales=9, log_c=(1, 2), log_sigma=(0, 1)))
+    assert fresh_start(table("flow", "level"), narrowed).search == SearchSettings(whales=9)

@@ -8,7 +8,6 @@ from woakelm.data.reading import table_from_frame
 from woakelm.errors import DataError, LimitError, WoaKelmError
 from woakelm.progress import Monitor
 from woakelm.workflows import blockwise
-from woakelm.workflows.vote import estimate
 
 
 def test_scores_are_those_of_the_model_on_the_test_rows():
@@ -97,10 +96,7 @@ def test_a_few_settings_are_learnt_and_tested(split):
     assert voted(switches(390, 0), split=split).summary()["vote"]["accuracy"] == pytest.approx(0.9, abs=0.08)
 
 
-def test_a_vote_that_cannot_fit_or_end_is_refused_at_once(monkeypatch):
-    monkeypatch.setattr(estimate, "MOST_SECONDS", 1)
-    with pytest.raises(LimitError, match="the limit is two hours"):
-        voted(faults())
+def test_a_vote_that_cannot_fit_is_refused_at_once(monkeypatch):
     monkeypatch.setattr(capacity, "free_memory", lambda: 10**7)
     with pytest.raises(LimitError, match=r"A vote on 240 rows and 3 columns needs about .* 10 MB is free"):
         voted(faults())

@@ -16,12 +16,12 @@ IMPORTANCE_NOTE = (
 )
 
 
-def importance(importances: dict[str, float], x_title: str = "Rise in RMSE") -> go.Figure:
+def importance(importances: dict[str, float]) -> go.Figure:
     names, rises = list(importances)[:MOST_BARS], list(importances.values())[:MOST_BARS]
     places = list(range(len(names)))
     bars = go.Bar(x=rises, y=places, orientation="h", marker_color=style.MODEL, hoverinfo="x")
     ticks = [text(name if len(name) <= 40 else f"{name[:39]}…") for name in names]
-    chart = figure([bars], x_title, height=max(220, 90 + min(24 * len(names), 320)))
+    chart = figure([bars], "Rise in RMSE", height=max(220, 90 + min(24 * len(names), 320)))
     return chart.update_yaxes(autorange="reversed", tickvals=places, ticktext=ticks, showgrid=False)
 
 

@@ -70,7 +70,6 @@ def curves(race: Race, label: str, height: int = 400) -> go.Figure:
         },
         legend_traceorder="normal",
         showlegend=True,
-        uirevision="race",
     )
 
 

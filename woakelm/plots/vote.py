@@ -64,9 +64,7 @@ def live_vote(lineup: Sequence[str], ended: Mapping[str, Confusion | None], trac
         waiting = "When the members are trained,<br>the whales search for their weights."
         chart.add_annotation(text=waiting, x=0.79, y=0.5, xref="paper", yref="paper", xanchor="center")
     loss_axis = {"title": LOSS, "anchor": "x2", "gridcolor": style.FAINT, "zeroline": False, **shown}
-    return chart.update_annotations(showarrow=False, opacity=0.6).update_layout(
-        yaxis2=loss_axis, uirevision=1
-    )
+    return chart.update_annotations(showarrow=False, opacity=0.6).update_layout(yaxis2=loss_axis)
 
 
 def convergence(trace: Trace, height: int = 320) -> go.Figure:

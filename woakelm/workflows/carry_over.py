@@ -11,7 +11,7 @@ from woakelm.workflows.settings import TuneSettings
 
 
 def fresh_start(table: Table, now: TuneSettings) -> TuneSettings:
-    """A guess at the target, and nothing that spoke of another table's columns."""
+    """A guess at the target, and nothing that was fitted to another table."""
     is_lone_series = table.time_column is not None and table.frame.shape[1] == 2  # it can only be forecast
     return replace(
         now,
@@ -20,6 +20,7 @@ def fresh_start(table: Table, now: TuneSettings) -> TuneSettings:
         cleaning=CleaningSettings(),
         split=replace(now.split, kind=None, group=None),
         timing=TimeSettings(horizon=1 if is_lone_series else None),
+        search=replace(now.search, log_c=None, log_sigma=None),
     )
 
 
@@ -44,9 +45,12 @@ def carried_over(
 
 
 def with_target(settings: TuneSettings, target: str) -> TuneSettings:
-    """The target is no input, and delays that were set for another target mean nothing."""
+    """The target is no input or group, and delays that were set for another target mean nothing."""
     features = tuple(name for name in settings.features or () if name != target) or None
-    return replace(settings, target=target, features=features, timing=_delays_of(settings.timing, ()))
+    split = replace(settings.split, group=None) if settings.split.group == target else settings.split
+    return replace(
+        settings, target=target, features=features, split=split, timing=_delays_of(settings.timing, ())
+    )
 
 
 def with_inputs(settings: TuneSettings, inputs: tuple[str, ...]) -> TuneSettings:

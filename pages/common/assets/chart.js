@@ -34,6 +34,10 @@ function plotly(address) {
 
 function chartIn(parent, name) {
   const chart = kept.get(name) ?? document.createElement("div");
+  // The page has forgotten a stretch that was dragged on an earlier visit.
+  if (!chart.isConnected && chart.layout?.selections?.length) {
+    window.Plotly.update(chart, { selectedpoints: null }, { selections: [] });
+  }
   kept.delete(name);
   kept.set(name, chart);
   for (const [oldest, spare] of kept) {

@@ -7,8 +7,9 @@ import streamlit as st
 from pages.common.classify.state import KIND, Ballot
 from pages.common.tune import controls
 from pages.common.tune.runs import PACES, pace_of
-from pages.common.upload import uploaded_table
+from pages.common.upload import has_upload, uploaded_table
 from woakelm.data.table import Table
+from woakelm.errors import DataError
 from woakelm.tuning.settings import MOST_ITERATIONS, MOST_WHALES
 from woakelm.voting.fitness import AIMS
 from woakelm.voting.members import MEMBERS
@@ -48,10 +49,12 @@ def voting_settings(ballot: Ballot) -> VotingSettings:
 
 
 def choose_test_rows(ballot: Ballot, table: Table) -> None:
-    controls.split_sizes(ballot.workspace)
+    controls.split_sizes(ballot.workspace, may_validate=False)
     label = "Or test on a file of its own"
     options = ballot.settings.reading.following(table.understood.conventions)
     ballot.test_table = uploaded_table(ballot.workspace, "test-file", label, options)
+    if ballot.test_table is None and has_upload(ballot.workspace, "test-file"):
+        raise DataError("The test file cannot be read. Correct or remove it under Test rows.")
 
 
 def outlook(ballot: Ballot, estimate: Estimate | None) -> str:

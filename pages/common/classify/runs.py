@@ -11,7 +11,7 @@ from woakelm.export.recorded import recorded
 from woakelm.progress import Monitor
 from woakelm.workflows.estimate import Estimate
 from woakelm.workflows.jobs import Job
-from woakelm.workflows.vote.estimate import check_vote, estimate_vote
+from woakelm.workflows.vote.estimate import estimate_vote
 from woakelm.workflows.vote.result import VoteResult
 from woakelm.workflows.vote.run import vote
 
@@ -19,7 +19,7 @@ from woakelm.workflows.vote.run import vote
 def checked_estimate(ballot: Ballot, dataset: Dataset) -> Estimate:
     estimate = kept(estimate_vote, dataset, ballot.voting)
     if not ballot.workspace.job(KIND):  # which has taken its memory already
-        check_vote(estimate)
+        estimate.check()
     return estimate
 
 

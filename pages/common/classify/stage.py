@@ -9,7 +9,7 @@ from pages.common.charts import chart, kept_chart
 from pages.common.classify.state import KIND, Ballot
 from pages.common.classify.tabs import TABS
 from pages.common.layout import tabbed
-from pages.common.live import follow
+from pages.common.live import follow, warn_of_changes
 from pages.common.text import literal
 from woakelm.data.dataset import Dataset
 from woakelm.export.vote_files import FILES
@@ -22,9 +22,8 @@ STEPS = (
     "2. WOA searches for the weights with which their vote does best on those rows.\n"
     "3. The test rows, untouched until then, show whether the vote beats its best member."
 )
-HOLDS_ROWS = "It may contain training rows: share it as you would the data."
 DOWNLOADS = {
-    "Model": ("model.woakelm", f"For the Predict page and the predict command. {HOLDS_ROWS}"),
+    "Model": ("model.woakelm", f"For the Predict page and the predict command. {show.HOLDS_ROWS}"),
     "Workbook": ("results.xlsx", "Scores, weights, the confusion matrix and predictions."),
     "Report": ("report.html", "One file that opens offline and prints well."),
 }
@@ -49,6 +48,7 @@ def downloads(result: VoteResult) -> None:
 
 def _live(ballot: Ballot, job: Job[VoteResult]) -> None:
     chart(plots.live_vote(ballot.lineup, dict(ballot.ended), job.trace), key="vote")
+    warn_of_changes(ballot.workspace, KIND)
 
 
 def _invitation(dataset: Dataset) -> None:

@@ -40,18 +40,20 @@ class Ballot:
 
     def reopen(self, result: VoteResult) -> None:
         self.take(result)
-        if self.is_of_loaded_file(result) and result.settings.reading == self.settings.reading:
+        if self._is_of_loaded_table(result):
             self.voting = result.settings.voting
             self.workspace.adopt(result.settings.carried_into(self.workspace.settings))
 
-    def is_of_loaded_file(self, result: VoteResult) -> bool:
-        table = self.workspace.table
-        return table is not None and table.fingerprint == result.source.fingerprint
+    def _is_of_loaded_table(self, result: VoteResult) -> bool:
+        then = replace(
+            self.workspace.settings, reading=result.settings.reading, target=result.settings.target
+        )
+        return self.workspace.holds(result.source, then)
 
     def is_current(self, result: VoteResult) -> bool:
         tested_on = result.test_source and result.test_source.fingerprint
         return (
-            self.is_of_loaded_file(result)
+            self._is_of_loaded_table(result)
             and result.settings == self.settings
             and tested_on == (self.test_table and self.test_table.fingerprint)
         )

@@ -68,6 +68,6 @@ TABS: dict[str, Callable[[VoteResult], None]] = {
     "All scores": _scores,
     "Confusion matrix": _confusion,
     "ROC and precision-recall": _curves,
-    "The search": _search,
-    "Settings and data": _facts,
+    "Search": _search,
+    "Model": _facts,
 }

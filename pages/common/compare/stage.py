@@ -7,7 +7,7 @@ from pages.common.charts import kept_chart
 from pages.common.compare.state import KIND, Contest
 from pages.common.compare.tabs import TABS
 from pages.common.layout import tabbed
-from pages.common.live import follow
+from pages.common.live import follow, warn_of_changes
 from woakelm.export.compare_files import FILES
 from woakelm.plots import race as plots
 from woakelm.workflows.compare import Comparison
@@ -50,3 +50,4 @@ def _live(contest: Contest) -> None:
         st.caption(f"{race.finished} of {race.planned} runs have finished. {plots.CURVES_NOTE}")
     else:
         show.placard("First, the course.", MAPPING)
+    warn_of_changes(contest.workspace, KIND)

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from pages.common import show
 from pages.common.data.desk import desk_of
 from pages.common.text import literal, show_error
 from pages.common.widgets import take_files
@@ -18,15 +19,7 @@ def save_settings(workspace: Workspace) -> None:
         "One file holds the reading, the columns, the cleaning, the split and the search. Load it with next "
         "month's export, or pass it to `woakelm tune --settings`."
     )
-    content = partial(settings_bytes, workspace.settings)
-    st.download_button(
-        "Save settings",
-        content,
-        "settings.json",
-        "application/json",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    show.download("Save settings", "settings.json", partial(settings_bytes, workspace.settings))
 
 
 def settings_uploader(workspace: Workspace) -> None:

@@ -22,13 +22,13 @@ def model_in_use(workspace: Workspace) -> tuple[Model, str | None]:
     """With the fingerprint of its data, if known. Without a model, the page ends with the ways to get one."""
     run, file = open_ballot(workspace).latest, workspace.memory.get(MODEL_FILE)
     if file:
-        model = workspace.outcome("model", file, lambda: load_model(file.content), "Opening the model…")
+        model = workspace.outcome(MODEL_FILE, file, lambda: load_model(file.content), "Opening the model…")
         if not isinstance(model, WoaKelmError):
             _heading(workspace, model, file.name, can_return=run is not None)
             return model, None
         show_error(f"{file.name}: {model}")
     elif run:
-        workspace.forget("model")
+        workspace.forget(MODEL_FILE)
         _heading(workspace, run.predictor, _origin(run, workspace), can_return=False)
         return run.predictor, run.source.fingerprint
     return _ask_for_model(workspace, can_return=run is not None)

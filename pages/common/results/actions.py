@@ -19,9 +19,8 @@ from woakelm.workflows.result import TuneResult
 from woakelm.workflows.tune import refit_all
 
 REFIT = "refit"  # the kind of job
-HOLDS_ROWS = "A kernel model contains its training rows: share it as you would the data."
 FIRST = {
-    "Model": ("model.woakelm", f"For the Predict page and the predict command. {HOLDS_ROWS}"),
+    "Model": ("model.woakelm", f"For the Predict page and the predict command. {show.HOLDS_ROWS}"),
     "Parameters": ("parameters.json", "As JSON, with scaling, columns, split, seed and versions."),
     "Workbook": ("results.xlsx", "Summary, parameters, scores and predictions, with Excel charts."),
     "Report": ("report.html", "One file that opens offline and prints well."),
@@ -32,7 +31,7 @@ MORE = {
     "Settings": ("settings.json", "Repeats this run on next month's export."),
 }
 if find_spec("onnx"):
-    MORE["ONNX"] = ("model.onnx", f"For a control system or another language. {HOLDS_ROWS}")
+    MORE["ONNX"] = ("model.onnx", f"For a control system or another language. {show.HOLDS_ROWS}")
 
 
 def downloads(result: TuneResult) -> None:

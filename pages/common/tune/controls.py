@@ -62,12 +62,12 @@ def pace(workspace: Workspace) -> None:
     choose("Pace", {name: name for name in PACES}, pace_of(workspace), take, note)
 
 
-def split_sizes(workspace: Workspace) -> None:
+def split_sizes(workspace: Workspace, may_validate: bool = True) -> None:
     split, key, table = workspace.settings.split, workspace.key, workspace.table
     with _row():
         test = _share("Test rows (%)", split.test_size, key("test"), "Scored once, by the final model.")
         validation = split.validation_size
-        if workspace.settings.search.holds_out:
+        if may_validate and workspace.settings.search.holds_out:
             validation = _share(
                 "Validation rows (%)", validation, key("validation"), "They steer the search."
             )

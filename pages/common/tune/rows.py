@@ -29,7 +29,7 @@ class View:
 def in_view(workspace: Workspace, table: Table) -> View:
     """A large table is not prepared again for a change of preset, seed or shares. The run does that."""
     settings = workspace.settings
-    rows = table.fingerprint, settings.target, settings.features, settings.cleaning, settings.timing
+    rows = weakref.ref(table), settings.target, settings.features, settings.cleaning, settings.timing
     split = settings.split, settings.search.seed, settings.search.holds_out
     if table.frame.size > MANY_CELLS and not settings.timing.looks_back:
         rows_then, split_then, reference = workspace.memory.get("rows in view", (None, None, None))

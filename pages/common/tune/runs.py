@@ -42,7 +42,7 @@ def tune_again(
             start_tuning(workspace)
         go_to("Tune")
 
-    if is_of_loaded_file(result, workspace):
+    if workspace.holds(result.source, result.settings):
         st.button(label, help=note, type="primary" if primary else "secondary", on_click=press)
 
 
@@ -53,14 +53,10 @@ def try_lags(result: TuneResult, workspace: Workspace) -> None:
         tune_again(result, workspace, "Try lags", note, primary=True, timing=timing)
 
 
-def is_of_loaded_file(result: TuneResult, workspace: Workspace) -> bool:
-    return workspace.table is not None and workspace.table.fingerprint == result.source.fingerprint
-
-
 def current_result(workspace: Workspace) -> TuneResult | None:
     """The last result, unless the data or settings have changed since."""
     result = workspace.result
-    if result is None or not is_of_loaded_file(result, workspace):
+    if result is None or not workspace.holds(result.source, result.settings):
         return None
     settings = replace(result.settings, refit_all=workspace.settings.refit_all)
     return result if settings == workspace.settings else None

@@ -8,8 +8,8 @@ import streamlit as st
 from pages.common import show
 from pages.common.charts import chart, kept_chart
 from pages.common.layout import go_to
-from pages.common.live import follow
-from pages.common.tune.runs import TUNE, current_result, is_of_loaded_file, try_lags
+from pages.common.live import follow, warn_of_changes
+from pages.common.tune.runs import TUNE, current_result, try_lags
 from pages.common.workspace import Workspace
 from woakelm.plots import search
 from woakelm.progress import Trace
@@ -29,7 +29,7 @@ def stage(workspace: Workspace, is_roomy: bool) -> None:
     if result := current_result(workspace):
         _outcome(result, workspace)
         return
-    if workspace.result and is_of_loaded_file(workspace.result, workspace):
+    if (last := workspace.result) and workspace.holds(last.source, last.settings):
         st.info(CHANGED, icon=":material/history:")
     if is_roomy and not workspace.failed(TUNE):
         show.placard("", INVITATION)
@@ -41,8 +41,7 @@ def _live(workspace: Workspace, job: Job[TuneResult]) -> None:
         chart(search.live_search(trace, glide=job.pace > 0), key="search")
     else:
         show.placard("", BEFORE_SEARCH)
-    if (task := workspace.tasks.get(TUNE)) and task.subject != workspace.subject:
-        st.caption("This run keeps the data and settings that it started with. They have changed since.")
+    warn_of_changes(workspace, TUNE)
 
 
 def _outcome(result: TuneResult, workspace: Workspace) -> None:

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from woakelm.data.classes import prepare_classes
 from woakelm.data.columns import quoted
 from woakelm.data.dataset import Dataset, Part
 from woakelm.data.table import Table
@@ -21,23 +20,10 @@ from woakelm.voting.verdict import Hearing, judge
 from woakelm.workflows.features import describe_features
 from woakelm.workflows.result import Source
 from woakelm.workflows.vote.classifier import Classifier
-from woakelm.workflows.vote.estimate import check_vote, estimate_vote
+from woakelm.workflows.vote.estimate import estimate_vote
 from woakelm.workflows.vote.result import VotedRows, VoteResult
+from woakelm.workflows.vote.rows import classes_for
 from woakelm.workflows.vote.settings import VoteSettings
-
-
-def dataset_for(table: Table, settings: VoteSettings, test_table: Table | None = None) -> Dataset:
-    """Its classes are those that have training rows. Any other label comes after them."""
-    split, seed = replace(settings.split, validation_size=0.0), settings.voting.seed
-    data = prepare_classes(
-        table, settings.target, settings.features, settings.cleaning, split, seed, test_table
-    )
-    codes = data.y.astype(np.int64)
-    is_learnt = np.isin(np.arange(len(data.labels)), codes[data.parts == Part.TRAIN])
-    order = np.argsort(~is_learnt, kind="stable")
-    labels = tuple(data.labels[code] for code in order)
-    preparation = replace(data.preparation, classes=labels[: is_learnt.sum()])
-    return replace(data, y=np.argsort(order)[codes].astype(float), labels=labels, preparation=preparation)
 
 
 def vote(
@@ -49,8 +35,8 @@ def vote(
 ) -> VoteResult:
     monitor, started = monitor or Monitor(), time.perf_counter()
     monitor.report("Preparing the rows")
-    data = dataset_for(table, settings, test_table)
-    check_vote(estimate := estimate_vote(data, settings.voting))
+    data = classes_for(table, settings, test_table)
+    (estimate := estimate_vote(data, settings.voting)).check()
     if estimate.is_long:
         monitor.tell(str(estimate))
     train = data.parts == Part.TRAIN
