@@ -84,12 +84,12 @@ class Preparation:
 
     def transform(self, table: Table) -> Prepared:
         found = self._find_features(table)
-        self._check_room(table)
         unseen = {
             item.name: _is_new(item, table, found[item.name]) for item in self.inputs if item.kind == "text"
         }
         if self.lags:
             return self.lags.apply(table, self.readings(table), unseen, self._past(table))
+        self._check_room(table)
         order = time_order(table) if self.carry_forward else None
         prepared = Prepared.blank(len(table.frame), len(self.columns))
         columns = ((item, values) for item in self.inputs for values in self._columns_of(item, table, found))

@@ -60,3 +60,20 @@ def test_a_model_remembers_how_each_of_its_files_was_written(read):
     result = read("time,y", "05/04/2025 08:00,20.5", options=lab_reading_for(model))
     assert new.frame.time[0] == result.frame.time[0] == pd.Timestamp("2025-05-04 08:00")
     assert new.frame.a[0] == 1.234
+
+
+def test_dates_that_look_unlike_the_earlier_files_are_asked_about():
+    content = b"Date,y\n01/03/2024,1.5\n02/03/2024,2.5\n03/04/2024,2.0\n"
+    with pytest.raises(AmbiguousFileError, match="--date-order"):
+        read_table(content, after(",", ".", "dmy", "Date"))
+
+
+def test_a_model_without_times_takes_its_rows_in_the_order_of_the_file():
+    content = b"Year,Month,Day,y\n2024,3,14,1.5\n2024,3,13,2.5\n"
+    assert read_table(content).time_column == "Date"
+    assert read_table(content, after()).time_column is None
+
+
+def test_a_time_column_that_had_to_be_named_is_found_again():
+    content = b"t,y\n1710316800,1.5\n1710316860,2.5\n"
+    assert read_table(content, after(",", ".", None, "t")).time_column == "t"

@@ -171,6 +171,7 @@ def test_the_time_column_can_be_chosen_or_declined(read):
             ["2024-03-01 00:00:05", "2024-03-01 00:00:06"],
         ),
         ("Year,DOY,Hour", "2024,366,0.5", "2024,366,1", ["2024-12-31 00:30", "2024-12-31 01:00"]),
+        ("Year,Month,Day", "2567,3,13", "2567,3,14", ["2024-03-13", "2024-03-14"]),
         ("Year,Month", "2023,12", "2024,1", ["2023-12-01", "2024-01-01"]),
     ],
 )
@@ -190,6 +191,19 @@ def test_parts_of_a_time_are_joined_and_stay_columns(read, names, first, second,
 )
 def test_columns_that_date_no_row_are_left_alone(read, lines):
     assert read(*lines).time_column is None
+
+
+def test_parts_that_many_rows_share_are_joined_only_on_request(read):
+    lines = "Year,Month,Day,Shift,y", "2024,3,13,1,1.5", "2024,3,13,2,2.5", "2024,3,14,1,2.0"
+    assert read(*lines).time_column is None
+    assert read(*lines, time_column="Date").frame.Date.dt.day.tolist() == [13, 13, 14]
+
+
+@pytest.mark.parametrize("names", ["Date,Hour,Mn,Si", "Date,Hour,Min,Max"])
+@pytest.mark.parametrize("values", [("0.75", ""), ("12", "14")])
+def test_a_measurement_after_the_hour_is_not_taken_for_minutes(read, names, values):
+    table = read(names, f"2024-03-13,8,{values[0]},20", f"2024-03-13,9,{values[1]},21")
+    assert table.frame.Date.tolist() == list(map(pd.Timestamp, ["2024-03-13 08:00", "2024-03-13 09:00"]))
 
 
 def test_parts_are_not_joined_unasked(read):

@@ -133,11 +133,11 @@ def test_doubtful_dates_do_not_stop_a_frame():
 
 
 @pytest.mark.parametrize("large", [False, True])
-def test_codes_keep_their_zeros_and_padded_readings_stay_numbers(read, monkeypatch, large):
+def test_padded_numbers_stay_numbers_and_keep_their_width(read, monkeypatch, large):
     monkeypatch.setattr(delimited, "LARGE_BYTES", 0 if large else 2**22)
     table = read("Batch No,SampleID,Wind,Flow", "007,0100,045,1.5", "010,0101,270,2.5")
-    assert table.frame.to_numpy().tolist() == [["007", "0100", 45, 1.5], ["010", "0101", 270, 2.5]]
-    assert table.digits == {"Wind": 3}
+    assert table.frame.to_numpy().tolist() == [[7, 100, 45, 1.5], [10, 101, 270, 2.5]]
+    assert table.digits == {"Batch No": 3, "SampleID": 4, "Wind": 3}
 
 
 def test_a_frame_keeps_its_named_index_and_numbers_of_any_type():

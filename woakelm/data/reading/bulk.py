@@ -69,6 +69,8 @@ class Bulk:
         marks: tuple[Decimal, ...] = (given,) if given else (".", ",")
         for mark in marks if len(tops) == self.length else ():
             types = [_type_of(cells, mark) for cells in tops]
+            for later in [at for at, kind in enumerate(types) if kind == pa.timestamp("s")][1:]:
+                types[later] = pa.string()  # it may be a label, which must stay as written
             numbers = "".join(cells for cells, kind in zip(tops, types, strict=True) if kind == pa.float64())
             if numbers and (given or self.separator == "," or re.search(rf"[{mark}](?!\d{{3}}\n)", numbers)):
                 try:

@@ -25,8 +25,6 @@ def convert(cells: Cells, decimal: str) -> Column:
     if column is None:
         return _text(cells)
     digits = _padded_digits(cells, column.values)
-    if digits and words.CODE_NAME.search(cells.name):
-        return _text(cells)
     return replace(column, digits=digits).rejecting(_mistyped(cells, column.values, decimal), DOUBTFUL)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from woakelm.arrays import Floats, Mask, Times
 from woakelm.data.reading import words
 from woakelm.data.reading.cells import Cells, blanks, distinct
-from woakelm.data.reading.date_text import month_number
+from woakelm.data.reading.date_text import full_years, month_number
 from woakelm.data.reading.draft import Column
 from woakelm.data.reading.names import distinct_names
 
@@ -19,6 +19,7 @@ _MOSTLY = 0.9  # of the rows must make a date
 
 
 class Assembled(NamedTuple):
+    times: Times
     cells: Cells
     dates: list[Cells]  # the columns that gave the day
     clocks: list[Cells]  # and those that gave the time of day
@@ -42,23 +43,32 @@ def assembled(columns: list[Cells], convert: Callable[[Cells], Column]) -> Assem
         return None
     hour, clocks = None if day is None else named(words.CLOCK_HOUR_NAME), []
     if hour is not None and (hours := _counts(hour, convert, 24)) is not None:
-        seconds, finer = into_the_hour(columns, hour, convert)
-        times, clocks = times + _lengths(3600 * hours) + seconds, [hour, *finer]
+        times, finer = with_minutes(times + _lengths(3600 * hours), columns, hour, convert)
+        clocks = [hour, *finer]
     title = distinct_names([*(cells.name for cells in columns), "Date"])[-1]
-    return Assembled(Cells(blanks(len(times)), times, title), dates, clocks)
+    return Assembled(times, Cells(blanks(len(times)), times, title), dates, clocks)
 
 
-def into_the_hour(
-    columns: list[Cells], hour: Cells, convert: Callable[[Cells], Column]
-) -> tuple[NDArray[np.timedelta64], list[Cells]]:
-    """The minutes and seconds, and their columns. "min" is a common name, so they must follow the hour."""
+def with_minutes(
+    times: Times, columns: list[Cells], hour: Cells, convert: Callable[[Cells], Column]
+) -> tuple[Times, list[Cells]]:
+    """Adds the minutes and seconds from the columns that follow the hour, and gives those columns too."""
     seconds, used = np.zeros(len(hour)), []
     for cells, (name, length) in zip(columns[columns.index(hour) + 1 :], _FINER, strict=False):
         if not name.fullmatch(cells.name) or (counts := _counts(cells, convert, 60)) is None:
             break
+        if words.DOUBTFUL_MINUTE_NAME.fullmatch(cells.name) and (
+            is_distinct(times) or (counts % 1 > 0).any()
+        ):
+            break
         seconds += length * counts
         used.append(cells)
-    return _lengths(seconds), used
+    return times + _lengths(seconds), used
+
+
+def is_distinct(times: Times) -> bool:
+    """Whether nearly every row has a time of its own."""
+    return len(np.unique(times)) >= _MOSTLY * len(times)
 
 
 def _lengths(seconds: Floats) -> NDArray[np.timedelta64]:
@@ -80,7 +90,7 @@ def _numbers(cells: Cells, convert: Callable[[Cells], Column]) -> Floats:
 
 def _days(years: Floats, months: Floats | None, days: Floats | None) -> Times:
     """NaT where the parts make no date. Without months, the days count through the year."""
-    years = np.where(_within(years, 0, 99), years + np.where(years < 69, 2000, 1900), years)
+    years = full_years(years, _within(years, 0, 99))
     span = 12 if months is None else 1
     months, days = (np.ones(len(years)) if part is None else part for part in (months, days))
     sound = _within(years, 1800, 2200) & _within(months, 1, 12) & _within(days, 1, 366)

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from woakelm.data.reading.number_text import plain_characters
 
@@ -140,9 +140,13 @@ def _fixed(year: str, month: int, day: int) -> Days:
     return Days(*[_day(year, month, day)] * 3)
 
 
+def full_years(years: Any, are_short: Any) -> Any:
+    """For one year or an array: from two digits, or from the Buddhist era, in which Thai systems count."""
+    return years + are_short * (1900 + 100 * (years < 69)) - 543 * ((years >= 2500) & (years < 2600))
+
+
 def _day(year: str, month: int, day: int) -> int | None:
-    full_year = int(year) + (0 if len(year) != 2 else 2000 if int(year) < 69 else 1900)
-    full_year -= 543 * (2500 <= full_year < 2600)  # the Buddhist era, in which Thai systems count
+    full_year = full_years(int(year), len(year) == 2)
     try:
         return date(full_year, month, day).toordinal() - _EPOCH if 1800 <= full_year <= 2200 else None
     except (ValueError, OverflowError):

@@ -12,7 +12,7 @@ from woakelm.data.reading import words
 from woakelm.data.reading.cells import Cells, matches
 from woakelm.data.reading.columns import convert
 from woakelm.data.reading.date_order import DateOrder
-from woakelm.data.reading.date_parts import Assembled, assembled, into_the_hour
+from woakelm.data.reading.date_parts import Assembled, assembled, is_distinct, with_minutes
 from woakelm.data.reading.date_text import is_twelve_hour, split_time
 from woakelm.data.reading.dates import DAY, EXCEL_EPOCH_DAYS, holds_clocks, holds_dates, read_stamps
 from woakelm.data.reading.decimals import decimal_marks
@@ -33,7 +33,11 @@ class Interpreter:
         marks, self.decimal = decimal_marks(body, options.decimal, options.separator, earlier.decimal)
         self._marks = {cells.name: mark for cells, mark in zip(body.columns, marks, strict=True)}
         self.dated = [] if options.time_column == "" else self._dated_columns()
-        self.parts = None if options.time_column == "" or self.dated else self._with_assembled_times()
+        # A model that learnt without times goes on taking its rows in the file's order.
+        has_no_time = isinstance(options, SequelOptions) and not earlier.time_column
+        asked = options.time_column or earlier.time_column
+        may_assemble = not (self.dated or options.time_column == "" or (has_no_time and not asked))
+        self.parts = self._with_assembled_times(bool(asked)) if may_assemble else None
         self.time = self._time_column(options.time_column, earlier.time_column)
         elsewhere = [*titles, *(text for cells in self.dated for text in cells.sample)]
         self.order = DateOrder(options.date_order, elsewhere, earlier.date_order)
@@ -67,13 +71,16 @@ class Interpreter:
         place = sum(cells not in used for cells in before)
         return Draft(columns, stamps, place, tuple(cells.name for cells in parts))
 
-    def _with_assembled_times(self) -> Assembled | None:
-        """Add a column of times to the body, if it has their parts."""
-        if parts := assembled(self.body.columns, self.column):
-            self.body = Body([parts.cells, *self.body.columns], self.body.lines)
-            self.dated, self._marks[parts.cells.name] = [parts.cells], "."
-            names = listed([cells.name for cells in (*parts.dates, *parts.clocks)])
-            self.notes.append(f"{names} are joined into the time column {quoted(parts.cells.name)}")
+    def _with_assembled_times(self, is_asked: bool) -> Assembled | None:
+        """Add a column of times to the body, if it has their parts. Unasked, they must date each row."""
+        parts = assembled(self.body.columns, self.column)
+        has_clock = any(words.TIME_NAME.fullmatch(cells.name) for cells in self.body.columns)
+        if parts is None or not (is_asked or has_clock or is_distinct(parts.times)):
+            return None
+        self.body = Body([parts.cells, *self.body.columns], self.body.lines)
+        self.dated, self._marks[parts.cells.name] = [parts.cells], "."
+        names = listed([cells.name for cells in (*parts.dates, *parts.clocks)])
+        self.notes.append(f"{names} are joined into the time column {quoted(parts.cells.name)}")
         return parts
 
     def _dated_columns(self) -> list[Cells]:
@@ -81,8 +88,10 @@ class Interpreter:
 
     def _time_column(self, name: str | None, earlier: str | None) -> Cells | None:
         if not name:
-            same = (cells for cells in self.dated if cells.name == earlier)
-            return next(same, None) or max(self.dated, key=_merit_as_time, default=None)
+            for cells in self.body.columns:
+                if cells.name == earlier and holds_dates(cells, self._marks[cells.name], chosen=True):
+                    return cells
+            return max(self.dated, key=_merit_as_time, default=None)
         names = [cells.name for cells in self.body.columns]
         alike = [cells for cells in self.body.columns if cells.name.casefold() == name.strip().casefold()]
         if not alike:
@@ -133,11 +142,11 @@ class Interpreter:
         seconds = (fractions * DAY / 1e6).round().astype("timedelta64[s]")
         if not is_hours:
             return replace(stamps, times=stamps.times + seconds), [dates, clock]
-        rest, finer = into_the_hour(self.body.columns, clock, self.column)
+        times, finer = with_minutes(stamps.times + seconds, self.body.columns, clock, self.column)
         self.notes.append(
             f"The times in {listed([it.name for it in (clock, *finer)])} are added to the dates"
         )
-        return replace(stamps, times=stamps.times + seconds + rest), [dates]
+        return replace(stamps, times=times), [dates]
 
 
 def _with_bare_clock(

@@ -53,10 +53,7 @@ HOUR_NAME = _any_of("hour hr he hour.?ending stunde heure hora 小时")
 CLOCK_HOUR_NAME = _any_of(f"{HOUR_NAME.pattern} hh uur час 时 時")
 MINUTE_NAME = _any_of("minutes? min mn mm minuto minuut минута 分 分钟")
 SECOND_NAME = _any_of("seconds? sec ss sekunde seconde segundo секунда 秒")
-CODE_NAME = _any_of(r"""
-    (^|[\W_])(id|no|nr|number|batch|lot|heat|serial|sample|grade|class|label|type|category|product|recipe)\W*$
-    code\W*$ (nummer|charge|sorte|klasse)$ (?-i:[a-z](ID|Id|No))$ [号码种]$
-""")
+DOUBTFUL_MINUTE_NAME = _any_of("min mn mm")  # or a minimum, manganese, or rain
 TAG_NAME = _any_of(r"""
     (tag|var|variable|point|signal|sensor|item|param|parameter|channel|metric)[\s_]?(name|id|index|path)?
     name path ip_name _field analyte analysis determinand component
