@@ -1,5 +1,7 @@
 """The failures that a user can cause and mend. Each message gives the cause and the remedy."""
 
+OUT_OF_MEMORY = "The machine ran out of memory. Use fewer rows or inputs, or close other programs."
+
 
 class WoaKelmError(ValueError):
     """An expected failure, shown to the user without a traceback."""

@@ -74,3 +74,18 @@ def test_checking_leaves_no_trace(tmp_path):
 def test_a_device_is_not_replaced():
     with pytest.raises(OutputError):
         check_file(Path(os.devnull), True, ())
+
+
+def test_old_results_outlast_a_way_back_that_fails(tmp_path, monkeypatch):
+    write_folder(tmp_path, OLD)
+    rename, moves = Path.replace, iter([True])
+
+    def only_once(source, target):
+        if not next(moves, False):
+            raise OSError("The drive has gone")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", only_once)
+    with pytest.raises(OutputError):
+        write_folder(tmp_path, NEW)
+    assert {path.name: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == OLD

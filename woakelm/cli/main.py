@@ -16,7 +16,7 @@ from woakelm.cli.terminal import tolerate_any_code_page, warn
 from woakelm.cli.tune import tune
 from woakelm.cli.use import export, predict
 from woakelm.cli.vote import vote
-from woakelm.errors import WoaKelmError
+from woakelm.errors import OUT_OF_MEMORY, WoaKelmError
 from woakelm.serving import LOCAL_ADDRESS
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -53,5 +53,5 @@ def main() -> None:
         warn(f"Error: {error}")
         sys.exit(2)
     except MemoryError:
-        warn("Error: The machine ran out of memory. Use fewer rows or inputs, or close other programs.")
+        warn(f"Error: {OUT_OF_MEMORY}")
         sys.exit(2)

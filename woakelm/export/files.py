@@ -62,7 +62,10 @@ def clear_drafts(folder: Path) -> None:
 
 def _swap_in(draft: Path, folder: Path, new: list[str], old: list[str]) -> None:
     """If one file will not move, as when Excel has it open, those already moved go back."""
+    aside = folder / f"earlier-{secrets.token_hex(3)}"  # outlasts a kill, or a way back that fails too
+    aside.mkdir()
     with ExitStack() as undo:
+        undo.callback(_remove_if_empty, aside)
 
         def move(name: str, source: Path, target: Path) -> None:
             with _explained(folder / name):
@@ -71,10 +74,16 @@ def _swap_in(draft: Path, folder: Path, new: list[str], old: list[str]) -> None:
 
         for name in old:
             if (folder / name).is_file():
-                move(name, folder / name, draft / f"{name}.old")
+                move(name, folder / name, aside / name)
         for name in new:
             move(name, draft / name, folder / name)
         undo.pop_all()
+    _remove(aside)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _check_replaceable(path: Path, inputs: Collection[Path]) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Generic, TypeVar
 
-from woakelm.errors import LimitError, WoaKelmError
+from woakelm.errors import OUT_OF_MEMORY, LimitError, WoaKelmError
 from woakelm.progress import Monitor, Progress, Trace
 from woakelm.serving import LOCAL_OWNER
 
@@ -29,7 +29,7 @@ def explained(error: Exception) -> str:
     if isinstance(error, WoaKelmError):
         return str(error)
     if isinstance(error, MemoryError):
-        return "The machine ran out of memory. Use fewer rows or inputs."
+        return OUT_OF_MEMORY
     if isinstance(error, BrokenProcessPool):
         return "A worker process was ended, most likely for want of memory. Use fewer rows or inputs."
     logging.getLogger(__name__).error("A run failed", exc_info=error)
