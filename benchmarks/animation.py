@@ -1,7 +1,6 @@
 """Records docs/tune.gif: the dashboard tunes on a sample, from the button to the verdict."""
 
 import io
-import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.browser.conftest import QUIET, serving
+from tests.browser.conftest import launch_options, serving
 
 GIF = Path(__file__).parents[1] / "docs" / "tune.gif"
 SCREEN = {"width": 1240, "height": 720}
@@ -68,9 +67,7 @@ if __name__ == "__main__":
         serving(folder) as address,
         sync_playwright() as playwright,
     ):
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page(
-            viewport=SCREEN
-        )
+        page = playwright.chromium.launch(**launch_options()).new_page(viewport=SCREEN)
         page.set_default_timeout(120_000)
         page.goto(address)
         save(record(page))

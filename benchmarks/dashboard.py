@@ -1,7 +1,6 @@
 """A classic run in Chromium beside the same run from Python, and the time that Stop takes."""
 
 import re
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -10,7 +9,8 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import DATA, print_table, timed
-from tests.browser.conftest import QUIET, serving
+from benchmarks.features.clicks import seconds_until
+from tests.browser.conftest import launch_options, serving
 from woakelm import read_table
 from woakelm.data.splits import SplitSettings
 from woakelm.tuning.settings import SearchSettings
@@ -22,19 +22,8 @@ REPEATS = 3
 
 
 def click_until(page, button, words):
-    """Seconds from a click until the words appear, by the browser's own clock."""
-    return page.get_by_role("button", name=button).evaluate(
-        """(button, words) => new Promise((done) => {
-            const start = performance.now();
-            new MutationObserver((_, observer) => {
-                if (!document.querySelector("[data-testid=stMain]").textContent.includes(words)) return;
-                observer.disconnect();
-                done((performance.now() - start) / 1000);
-            }).observe(document.body, { subtree: true, childList: true, characterData: true });
-            button.click();
-        })""",
-        words,
-    )
+    press = page.get_by_role("button", name=button).dispatch_event
+    return seconds_until(page, words, lambda: press("click"))
 
 
 def open_tune_page(browser, address, path, pace):
@@ -81,6 +70,10 @@ def measure(name, browser, address, folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, serving(folder) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        serving(folder) as address,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(**launch_options())
         print_table([measure(name, browser, address, Path(folder)) for name in ("ccpp", "nox2015")])

@@ -8,7 +8,6 @@ import asyncio
 import json
 import os
 import re
-import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -18,7 +17,7 @@ import psutil
 from playwright.async_api import async_playwright
 
 from benchmarks.common import print_table
-from tests.browser.conftest import QUIET, serving
+from tests.browser.conftest import launch_options, serving
 from tests.plants import plant
 from woakelm import read_table
 from woakelm.workflows.settings import TuneSettings
@@ -84,9 +83,7 @@ async def load(address, server, paths, count):
             memory.append(server.memory_info().rss / 1e6)
 
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[*QUIET, "--disable-gpu"]
-        )
+        browser = await playwright.chromium.launch(**launch_options("--disable-gpu"))
         visitors = [
             Visitor(await browser.new_context(reduced_motion="reduce"), address) for _ in range(count)
         ]

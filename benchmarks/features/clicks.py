@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from tests.browser.conftest import serving
 
@@ -29,6 +30,11 @@ UNTIL_STILL = """(target) => new Promise((done, fail) => {
 })"""
 
 
+class Click(NamedTuple):
+    first: float
+    again: float
+
+
 def click_seconds(target):
     return target.evaluate(UNTIL_STILL)
 
@@ -43,12 +49,12 @@ def seconds_until(page, words, act):
 
 
 def back_and_forth(there, back):
-    """The median seconds of a click on `there`, which a click on `back` undoes each time."""
+    """The seconds of a click on `there`, which a click on `back` undoes each time."""
     seconds = []
-    for _ in range(REPEATS):
+    for _ in range(1 + REPEATS):
         seconds.append(click_seconds(there))
         click_seconds(back)
-    return median(seconds)
+    return Click(seconds[0], median(seconds[1:]))
 
 
 @contextmanager
