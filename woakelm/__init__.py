@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from woakelm.tuning.estimator import WOAKELMRegressor
     from woakelm.voting.estimator import WOAVotingClassifier
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "KELMRegressor",
     "WOAKELMRegressor",
