@@ -118,8 +118,10 @@ class Workspace:
     def collect(self) -> None:
         """Hand over the results of the jobs that have ended, in the order in which they were sent."""
         for kind, task in sorted(self.tasks.items(), key=lambda item: item[1].job.created):
-            has_ended = not task.job.running and not task.job.error
-            if has_ended and self.tasks.pop(kind, None) and task.job.result is not None:
+            if task.job.running or task.job.error:
+                continue
+            taken = self.tasks.pop(kind, None)  # unless another tab was quicker
+            if taken and task.job.result is not None:
                 task.take(task.job.result)
 
     def clear(self) -> None:

@@ -35,6 +35,7 @@ def predict(
     from woakelm.export.files import check_file, write_file
     from woakelm.export.model_file import load_model
     from woakelm.workflows import predict as workflow
+    from woakelm.workflows import sequels
     from woakelm.workflows.tables import metric_table
     from woakelm.workflows.vote.classifier import Classifier, classify
 
@@ -45,14 +46,14 @@ def predict(
     check_file(out, overwrite, input_files(files, model_file, lab))
     with printing.progress_shown() as monitor:
         model, typed = load_model(model_file), ReadOptions(**reading)
-        table = read_table(files, workflow.reading_for(model, typed))
+        table = read_table(files, sequels.reading_for(model, typed))
         if isinstance(model, Classifier):
             classified = classify(model, table, monitor)
             predictions, scores = classified.predictions, classified.scores()
         else:
             if lab:
-                clock = overridden(workflow.lab_clock(model), zone=time_zone, sampled_at=lab_time)
-                results = read_lab(lab, workflow.lab_reading_for(model, lab_sheet), typed)
+                clock = overridden(sequels.lab_clock(model), zone=time_zone, sampled_at=lab_time)
+                results = read_lab(lab, sequels.lab_reading_for(model, lab_sheet), typed)
                 table = with_lab(table, results, model.target, clock)
             predictions = workflow.predict(model, table, monitor)
             scores = metric_table("Against", {"measured values": predictions.metrics})

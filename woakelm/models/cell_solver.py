@@ -3,33 +3,30 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
+from woakelm.models.blueprint import Blueprint
 from woakelm.models.expert import Expert
 from woakelm.models.parallel import Report, blocks
 from woakelm.models.reduced import ReducedSolver
 from woakelm.models.ridge import fit_trend
 from woakelm.models.solve import cholesky, invert_lower, solve_factored
 
-if TYPE_CHECKING:
-    from woakelm.models.kelm import Design
-
 STRIP = 125  # rows of a symmetric matrix built at a time
 
 
 @dataclass(frozen=True, eq=False)
 class CellSolver:
-    design: Design
+    design: Blueprint
     rows: Floats  # scaled
     trend: Expert
     y: Floats  # what the trend leaves for the kernels to fit
     copies: Ints | None  # a code for each row, shared by identical rows
 
     @classmethod
-    def of(cls, design: Design, rows: Floats, y: Floats, copies: Ints | None) -> CellSolver:
+    def of(cls, design: Blueprint, rows: Floats, y: Floats, copies: Ints | None) -> CellSolver:
         slope, intercept = fit_trend(rows, y, design.trend_penalty)
         trend = Expert(np.arange(0), np.zeros(0), slope, intercept)
         return cls(design, rows, trend, y - intercept - rows @ slope, copies)

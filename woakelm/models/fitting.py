@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from woakelm.arrays import Floats, Ints
+from woakelm.models.blueprint import Blueprint
 from woakelm.models.cell_solver import CellSolver
 from woakelm.models.cells import Gates, divide
 from woakelm.models.expert import Expert
@@ -16,9 +17,6 @@ from woakelm.models.parallel import Report, in_parallel, single_threaded_blas
 from woakelm.models.reduced import ReducedSolver
 from woakelm.models.solve import FITTING, solve_exact
 from woakelm.progress import Monitor
-
-if TYPE_CHECKING:
-    from woakelm.models.kelm import Design
 
 MOST_EXACT_ROWS = 10_000  # for a design without cells
 CENTRES = 3_000
@@ -35,7 +33,7 @@ class Solution(NamedTuple):
 
 
 def solve_design(
-    design: Design, X: Floats, y: Floats, monitor: Monitor, copies: Ints | None = None
+    design: Blueprint, X: Floats, y: Floats, monitor: Monitor, copies: Ints | None = None
 ) -> tuple[Solution, Floats]:
     """The solution, and leave-one-out errors: NaN without `copies`, or for a design without cells."""
     rows = design.scaling.apply(X)
@@ -58,7 +56,7 @@ def _without_idle_rows(solution: Solution) -> Solution:
     return solution._replace(centres=solution.centres[used], base=base, local=tuple(local))
 
 
-def _fit_whole(design: Design, rows: Floats, y: Floats, monitor: Monitor) -> Solution:
+def _fit_whole(design: Blueprint, rows: Floats, y: Floats, monitor: Monitor) -> Solution:
     mean, fitted_rows = float(y.mean()), len(rows)
     features = design.features(rows)
     if fitted_rows <= MOST_EXACT_ROWS:

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from woakelm.arrays import Floats
 from woakelm.data.log import lab_entries
-from woakelm.data.table import ReadOptions, Table
+from woakelm.data.table import Table
 from woakelm.data.timing.clock import duration
-from woakelm.data.timing.settings import LabClock
 from woakelm.evaluation.metrics import Metrics, score
 from woakelm.progress import Monitor
 from woakelm.workflows.predictor import TOO_EARLY, Predictor
-
-if TYPE_CHECKING:
-    from woakelm.workflows.vote.classifier import Classifier
 
 STATUSES = ("ok", "extrapolating", "missing input")
 
@@ -45,22 +40,6 @@ class Predictions:
             frame.insert(0, "time" if name in (*frame.columns, "row") else name, _times(self.table))
         frame.insert(0, "row", np.arange(1, len(frame) + 1))
         return frame
-
-
-def reading_for(model: Predictor | Classifier, options: ReadOptions) -> ReadOptions:
-    """New rows go on the model's common interval, and its training file settles what they leave open."""
-    options = replace(options, interval=options.interval or model.interval)
-    return options.following(model.preparation.conventions)
-
-
-def lab_reading_for(model: Predictor, sheet: str | None = None) -> ReadOptions:
-    return ReadOptions(sheet).following(model.preparation.lab_conventions)
-
-
-def lab_clock(model: Predictor) -> LabClock:
-    """What was said of the lab's times when the model was tuned."""
-    lags = model.preparation.lags
-    return lags.settings.lab if lags else LabClock()
 
 
 def predict(model: Predictor, table: Table, monitor: Monitor | None = None) -> Predictions:

@@ -13,8 +13,8 @@ from woakelm.data.timing.clock import duration
 from woakelm.data.timing.lab import with_lab
 from woakelm.errors import WoaKelmError
 from woakelm.export.model_file import Model
-from woakelm.workflows.predict import lab_clock, lab_reading_for, reading_for
 from woakelm.workflows.predictor import Predictor
+from woakelm.workflows.sequels import lab_clock, lab_reading_for, reading_for
 
 
 def new_rows(model: Model, workspace: Workspace, learnt_from: str | None) -> None:

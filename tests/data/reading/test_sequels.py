@@ -9,7 +9,7 @@ from woakelm.data.table import Conventions, ReadOptions
 from woakelm.data.timing.lab import with_lab
 from woakelm.data.timing.settings import LabClock
 from woakelm.errors import AmbiguousFileError
-from woakelm.workflows.predict import lab_reading_for, reading_for
+from woakelm.workflows.sequels import lab_reading_for, reading_for
 
 
 def after(*conventions):

@@ -75,7 +75,7 @@ class DateOrder:
             return fitting[0]
         dotted = "dmy" if re.search(r"\d\. ?\d+\.", column.texts[int(np.argmax(differing))]) else None
         shown, in_order = _shown_by(self.elsewhere), _only_sorted(moments)
-        hints: tuple[Order | None, ...] = self.used, steadiest, shown, in_order, self.earlier, dotted
+        hints: tuple[str | None, ...] = self.used, steadiest, shown, in_order, self.earlier, dotted
         if self.earlier in fitting and (steadiest or in_order) not in (None, self.earlier):
             hints = self.used, shown  # the look of the dates speaks against the earlier file, so ask
         for order in hints:
