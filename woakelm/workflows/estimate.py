@@ -9,6 +9,7 @@ from woakelm.data.dataset import Dataset
 from woakelm.models.cells import OVERLAP
 from woakelm.models.fitting import CENTRES, MOST_EXACT_ROWS
 from woakelm.models.parallel import thread_count
+from woakelm.progress import Monitor
 from woakelm.tuning.classic import MOST_SEARCH_ROWS
 from woakelm.tuning.folds import K_FOLDS, WALK_BORDERS
 from woakelm.tuning.learning.learner import CELL_ROWS
@@ -57,6 +58,12 @@ class Estimate:
         check_memory(
             self.bytes, f"{self.work} on {self.rows:,} rows and {self.columns:,} columns", self.remedy
         )
+
+    def announce(self, monitor: Monitor) -> None:
+        """Before the work: refuse it if it cannot fit, and tell of it if it is long."""
+        self.check()
+        if self.is_long:
+            monitor.tell(str(self))
 
 
 def estimate(data: Dataset, settings: TuneSettings) -> Estimate:

@@ -44,9 +44,7 @@ def tune(
     monitor, started = monitor or Monitor(), time.perf_counter()
     monitor.report("Preparing the rows")
     data = offered = dataset_for(table, settings)
-    (cost := estimate(data, settings)).check()
-    if cost.is_long:
-        monitor.tell(str(cost))
+    estimate(data, settings).announce(monitor)
     plan, notes = _warmed(settings, data, earlier) if settings.warm_start else (settings.search, ())
     found = search_on(data, plan, monitor)
     data, tuned = found.data, found.tuned

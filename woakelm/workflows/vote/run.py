@@ -36,9 +36,7 @@ def vote(
     monitor, started = monitor or Monitor(), time.perf_counter()
     monitor.report("Preparing the rows")
     data = classes_for(table, settings, test_table)
-    (estimate := estimate_vote(data, settings.voting)).check()
-    if estimate.is_long:
-        monitor.tell(str(estimate))
+    estimate_vote(data, settings.voting).announce(monitor)
     train = data.parts == Part.TRAIN
     y, groups = data.y[train].astype(np.int64), None if data.groups is None else data.groups[train]
     ordered = data.split == "time"
