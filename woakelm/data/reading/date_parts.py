@@ -39,7 +39,8 @@ def assembled(columns: list[Cells], convert: Callable[[Cells], Column]) -> Assem
         return None
     months, days = (None if cells is None else _numbers(cells, convert) for cells in (month, day))
     times = _days(_numbers(year, convert), months, days)
-    if np.isnat(times).mean() > 1 - _MOSTLY or (day is None and not _run_on(times)):
+    # A year and a month alone date the rows only if they run on.
+    if np.isnat(times).mean() > 1 - _MOSTLY or (day is None and not run_on(times)):
         return None
     hour, clocks = None if day is None else named(words.CLOCK_HOUR_NAME), []
     if hour is not None and (hours := _counts(hour, convert, 24)) is not None:
@@ -104,6 +105,6 @@ def _within(values: Floats, low: float, high: float) -> Mask:
     return (values >= low) & (values <= high)
 
 
-def _run_on(times: Times) -> bool:
-    """A year and a month alone date the rows only if each row has its own, in order."""
+def run_on(times: Times) -> bool:
+    """Whether each row has a time of its own, oldest first or newest first."""
     return bool((times[1:] > times[:-1]).all() or (times[1:] < times[:-1]).all())

@@ -12,7 +12,7 @@ from woakelm.data.reading import words
 from woakelm.data.reading.cells import Cells, matches
 from woakelm.data.reading.columns import convert
 from woakelm.data.reading.date_order import DateOrder
-from woakelm.data.reading.date_parts import Assembled, assembled, is_distinct, with_minutes
+from woakelm.data.reading.date_parts import Assembled, assembled, is_distinct, run_on, with_minutes
 from woakelm.data.reading.date_text import is_twelve_hour, split_time
 from woakelm.data.reading.dates import DAY, EXCEL_EPOCH_DAYS, holds_clocks, holds_dates, read_stamps
 from woakelm.data.reading.decimals import decimal_marks
@@ -159,7 +159,7 @@ def _with_bare_clock(
     if not is_clock.all() or not hours.any():
         return stamps, [dates]
     times = stamps.times + (3600 * hours + 60 * minutes + seconds).astype("timedelta64[s]")
-    if not ((times[1:] > times[:-1]).all() or (times[1:] < times[:-1]).all()) or len(times) < 3:
+    if not run_on(times) or len(times) < 3:
         return stamps, [dates]
     return replace(stamps, times=times), [dates, clock]
 
