@@ -14,7 +14,7 @@ from pages.common.data.rules import own_cleaning
 from pages.common.data.settings_file import save_settings, settings_uploader
 from pages.common.data.trends import trends
 from pages.common.layout import open_tab
-from pages.common.workspace import Workspace, workspaces
+from pages.common.workspace import Workspace, stay_in_workspace
 
 
 def _cleaning(workspace: Workspace, loaded: Loaded) -> None:
@@ -49,7 +49,7 @@ def details(workspace: Workspace) -> None:
 @st.fragment
 def _tabs(workspace: Workspace, drawn_for: object) -> None:
     """A click here reruns only the tabs, unless it has changed what the rest of the page was drawn for."""
-    workspaces().note_use(workspace.id)
+    stay_in_workspace()
     if _state(workspace) == drawn_for and isinstance(loaded := load(workspace), Loaded):
         with open_tab(list(TABS), "data-tab") as name:
             TABS[name](workspace, loaded)
