@@ -63,9 +63,8 @@ def _candidates(X: Floats, count: int) -> Ints:
     """So many rows from all over, and those of rare states: the extreme ones and the remotest."""
     if len(X) <= count + UNUSUAL_CANDIDATES:
         return np.arange(len(X))
-    usual = (np.arange(count) * GOLDEN % 1 * len(X)).astype(
-        np.int64
-    )  # even steps could keep time with a cycle
+    # Even steps could keep time with a cycle.
+    usual = (np.arange(count) * GOLDEN % 1 * len(X)).astype(np.int64)
     extreme = np.argsort(-np.ptp(X, axis=0), kind="stable")[: UNUSUAL_CANDIDATES // 2]
     marks = X[usual[:SPARE_CANDIDATES]]
     remoteness = np.linalg.norm(X - marks[nearest_anchor(X, marks)], axis=1)
